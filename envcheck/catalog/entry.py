@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 from packaging.requirements import Requirement
 
 from envcheck.catalog.evidence import is_confirmed
+from envcheck.catalog.patterns import parse_api
 from envcheck.catalog.ranges import first_affected
 from envcheck.host.files import shown
 from envcheck.host.reading import line_of, parse_toml, read_text
 from envcheck.model.errors import EnvcheckError
-from envcheck.model.faults import Api, Argument, Fault, History, Range
-from envcheck.model.names import family
+from envcheck.model.faults import Fault, History, Range
+from envcheck.model.names import family, module_name
 from envcheck.model.text import suggestion
 
 T = TypeVar("T")
@@ -24,7 +25,8 @@ _TEXTS = ("title", "package", "kind", "reach", "url", "description", "remedy", "
 _KEYS: dict[str, dict[str, Any]] = {
     "": dict.fromkeys(_TEXTS, str)
     | dict.fromkeys(("needs", "apis", "affected", "errors"), list)
-    | {"other_causes": bool, "git": dict, "probe": dict, "evidence": dict},
+    | {"other_causes": bool, "git": dict, "probe": dict, "evidence": dict, "calls": dict},
+    "calls": {"setup": str, "blocking": list, "warning": list, "harmless": list},
     "git": {"repository": str, "first_bad": str, "last_good": str, "tags": dict},
     "probe": {"isolated": bool, "cache": bool, "timeout": (int, float), "device": str, "env": dict},
     "evidence": {"bad": list, "good": list, "by_cpu": list},
@@ -35,8 +37,6 @@ _CHOICES = {
     "reach": ("everyone", "api", "advisory"),
     "device": ("cpu", "gpu"),
 }
-_API = re.compile(r"(\??)(\.?\w+(?:\.\w+)*)(?:\((.*)\))?")
-_ARGUMENT = re.compile(r"(\w+)(?:@(\d+))?(?:=(.+))?")
 
 
 def read_entry(folder: Path, *, own: bool = False) -> Fault:
@@ -68,11 +68,15 @@ def read_entry(folder: Path, *, own: bool = False) -> Fault:
     digest = probe_digest(read_text(script), env) if script else ""
     texts: dict[str, Any] = {key: data[key] for key in _TEXTS if key in data} | {"package": family(data["package"])}
     affected = each("affected", parse_range)
+    modules = tuple(module_name(name) for name in (texts["package"], *each("needs", family)))
+    calls = dict(data.get("calls", {}))
+    setup = calls.pop("setup", "")
     return Fault(
         id=folder.name,
         **texts,
         needs=each("needs", family),
-        apis=each("apis", parse_api),
+        apis=each("apis", lambda item: parse_api(item, modules)),
+        calls=tuple((group, f"{setup}\n{code}") for group, codes in calls.items() for code in codes),
         affected=affected,
         first_affected=first_affected(texts["package"], affected),
         errors=each("errors", str),
@@ -121,21 +125,6 @@ def _check_keys(data: dict[str, Any], problem: Callable[[str, str, str | None], 
     for key in ("title", "package", "kind", "reach", "description"):
         if key not in data:
             raise problem(f"the key `{key}` is missing", "\0", None)
-
-
-def parse_api(text: str) -> Api:
-    """An item of `apis`."""
-    match = _API.fullmatch(text.strip())
-    if not match:
-        raise ValueError("it is not a dotted name with optional arguments")
-    arguments = []
-    for part in match[3].split(",") if match[3] else ():
-        argument = _ARGUMENT.fullmatch(part.strip())
-        if not argument:
-            raise ValueError(f"`{part.strip()}` is not NAME, NAME@POSITION or NAME=VALUE")
-        value = argument[3] and argument[3].replace('"', "'")
-        arguments.append(Argument(argument[1], int(argument[2]) if argument[2] else None, value))
-    return Api(match[2], tuple(arguments), rare=bool(match[1]))
 
 
 def parse_range(text: str) -> Range:

@@ -6,13 +6,19 @@ from typing import Literal
 Device = Literal["cpu", "gpu"]
 
 
+# How likely a fault is to hurt a call: it hurts most such calls, it depends on ordinary data, or it needs rare data.
+Chance = Literal["likely", "possible", "remote"]
+CHANCES: tuple[Chance, ...] = ("likely", "possible", "remote")
+
+
 @dataclass(frozen=True)
 class Argument:
-    """An argument that a call must pass to be exposed."""
+    """A condition on one argument of a call."""
 
     name: str
     position: int | None = None  # Counted from 1.
-    value: str | None = None
+    test: Literal["passed", "absent", "one-of", "none-of"] = "passed"
+    values: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -21,16 +27,8 @@ class Api:
 
     name: str  # Dotted; a method starts with its dot.
     arguments: tuple[Argument, ...] = ()
-    rare: bool = False
-
-
-@dataclass(frozen=True)
-class Use:
-    """A place where the project uses an `Api`."""
-
-    file: str
-    line: int
-    certain: bool
+    chance: Chance = "likely"
+    modules: tuple[str, ...] = ()  # For a method: the top-level modules whose objects have it.
 
 
 @dataclass(frozen=True)
@@ -77,6 +75,7 @@ class Fault:
     remove: str | None = None
     needs: tuple[str, ...] = ()
     apis: tuple[Api, ...] = ()
+    calls: tuple[tuple[str, str], ...] = ()  # Examples for the lint: `blocking`, `warning` or `harmless`, and code.
     affected: tuple[Range, ...] = ()
     first_affected: str | None = None  # Worked out from `affected`.
     errors: tuple[str, ...] = ()

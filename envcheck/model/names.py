@@ -81,7 +81,7 @@ def needed_name(dependency: str) -> str:
 
 def module_name(pypi: str) -> str:
     """The likely module of a package whose metadata cannot tell."""
-    return "sklearn" if pypi == "scikit-learn" else pypi.replace("-", "_")
+    return {"scikit-learn": "sklearn", "scikit-image": "skimage"}.get(pypi, pypi.replace("-", "_"))
 
 
 @cache

@@ -42,7 +42,6 @@ class Judge:
         results |= {result.id: result for result in probed.results}
         results |= _blamed_once(faults, results)
         reproduced = [fault for fault in faults if results[fault.id].status == "reproduced"]
-        self.exposure.prepare(reproduced)
         findings = [*state.findings, *self._faults(reproduced, results)]
         failed = [result for result in results.values() if result.status == "error"]
         findings += self._failures(failed, probed, reproduced, state)

@@ -101,7 +101,6 @@ class Steering:
 
     def _obstacles(self, stack: Stack) -> Iterator[Obstacle]:
         present = self.present(stack)
-        self.exposure.prepare(present)
         for fault in sorted(present, key=lambda fault: fault.reach != "everyone"):
             finding = self.finding(fault, stack)
             matched = matching_range(fault, stack, self.cpu)

@@ -20,6 +20,7 @@ from envcheck.probing.session import Session
 from envcheck.solve.installer import isolated_environment
 from envcheck.solve.stacks import Recipe, StackBuilder
 from envcheck.target.inventory import take_inventory
+from envcheck.usage.examples import misjudged_calls
 from envcheck.workflows.project import open_project
 
 
@@ -51,6 +52,7 @@ def evidence(
         )
     chosen = [read_entry(Path(fault.folder), own=fault.own) for fault in chosen]
     findings += [finding for fault in chosen for finding in linting.lint(fault)]
+    findings += [linting.problem(fault, message) for fault in chosen for message in misjudged_calls(fault)]
     unconfirmed = [fault.id for fault in chosen if fault.label == "unconfirmed"]
     summary = f"{count(sum(fault.label == 'confirmed' for fault in chosen), 'fault')} confirmed"
     summary += f"; unconfirmed: {', '.join(unconfirmed)}" if unconfirmed else ""

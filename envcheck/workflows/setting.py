@@ -16,6 +16,7 @@ from envcheck.model.report import Finding, Report
 from envcheck.model.text import suggestion, without_secrets
 from envcheck.target.discovery import Choice, default_target, named_target
 from envcheck.target.inventory import take_inventory
+from envcheck.usage.scanning import scan_project
 from envcheck.workflows.project import ENVIRONMENT_FILES, find_file, open_project, search_path
 
 PathLike = str | os.PathLike[str]
@@ -55,7 +56,8 @@ class Setting:
 
     def exposure(self, named: Sequence[str] = ()) -> Exposure:
         """The project's exposure, with the faults that the command line names."""
-        return Exposure(self.project, self.cache, self.ignored, named)
+        apis = (api for fault in self.catalog.values() for api in fault.apis)
+        return Exposure(scan_project(self.project, apis, self.cache), self.ignored, named)
 
     @property
     def named_target(self) -> Choice | None:

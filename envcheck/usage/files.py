@@ -143,6 +143,12 @@ def _notebook(text: str) -> tuple[str, list[int]]:
             if found >= 0:
                 line += text.count("\n", position, found)
                 position = found + 1
-            code.append("" if row.lstrip().startswith("!") else re.sub(r"^\s*%+\w*", "", row))
+            code.append(_without_magic(row))
             places.append(line)
     return "\n".join(code), places
+
+
+def _without_magic(row: str) -> str:
+    """Return a notebook's line as Python. Of IPython's commands, only those that time a statement hold any."""
+    match = re.match(r"(\s*)(?:%(?:time|timeit|prun)\s+(.*)|[!%][\w%./].*|\w+\s*=\s*[!%]\w.*)$", row)
+    return match[1] + (match[2] or "pass") if match else row

@@ -1,0 +1,64 @@
+"""What a project's code was found to use."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from envcheck.model.faults import CHANCES, Api, Chance, Fault
+
+_IGNORE_COMMENT = re.compile(r"#\s*envcheck:\s*ignore\[([^\]\n]*)\]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Use:
+    """One place where the code uses an API."""
+
+    file: str
+    line: int
+    chance: Chance
+    code: str = ""  # The call in one standard spelling, by which a baseline knows it wherever it moves.
+    is_import: bool = False
+    ignored: tuple[str, ...] = ()  # The ids in an `envcheck: ignore` comment on its lines.
+
+
+@dataclass(frozen=True)
+class FileUsage:
+    """What was found in one file. Its uses do not name the file."""
+
+    uses: tuple[tuple[Api, Use], ...] = ()
+    unreadable: bool = False
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What was found in each of a project's files."""
+
+    files: dict[str, FileUsage] = field(default_factory=dict)
+
+    def of(self, fault: Fault) -> list[Use]:
+        """Return the uses that a fault is likely to hurt, or may hurt: one for each line, the likeliest first."""
+        uses = [use for api in fault.apis for use in self._by_api.get(api, ()) if use.chance != "remote"]
+        # A fault of an import strikes at the import, and any other at the call.
+        importing = {use.file for use in uses if use.is_import} if fault.kind == "import" else set()
+        uses = [use for use in uses if use.is_import == (use.file in importing)]
+        by_line: dict[tuple[str, int], Use] = {}
+        for use in sorted(uses, key=lambda use: (CHANCES.index(use.chance), use.file, use.line)):
+            by_line.setdefault((use.file, use.line), use)
+        return list(by_line.values())
+
+    @cached_property
+    def _by_api(self) -> dict[Api, list[Use]]:
+        uses = defaultdict(list)
+        for file, found in self.files.items():
+            for api, use in found.uses:
+                uses[api].append(replace(use, file=file))
+        return uses
+
+
+def ignore_comments(text: str) -> dict[int, tuple[str, ...]]:
+    """Return the ids in each `# envcheck: ignore[ID, ID]` comment of a text, by line."""
+    if not _IGNORE_COMMENT.search(text):
+        return {}
+    matches = ((number, _IGNORE_COMMENT.search(line)) for number, line in enumerate(text.split("\n"), 1))
+    return {number: tuple(match[1].lower().replace(",", " ").split()) for number, match in matches if match}
