@@ -11,15 +11,15 @@ import time
 from pathlib import Path
 
 import corpus
-from envcheck.catalog.project_files import source_files
 from timing import medians, once, peak_megabytes, ratio
 
-from envcheck.catalog.exposure import Exposure
 from envcheck.catalog.loading import load_catalog
 from envcheck.host.cache import Cache
 from envcheck.host.files import scratch
 from envcheck.model.project import Project
 from envcheck.solve.stacks import StackBuilder
+from envcheck.usage.files import source_files
+from envcheck.verdict.severity import Exposure
 
 HERE = Path(__file__).resolve().parent
 ENVCHECK = Path(sys.executable).with_name("envcheck")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from envcheck.workflows.evidence import evidence
     from envcheck.workflows.explain import explain
     from envcheck.workflows.guard import BadEnvironment, guard
+    from envcheck.workflows.init import init
     from envcheck.workflows.lock import lock
     from envcheck.workflows.new_probe import new_probe
     from envcheck.workflows.probe import probe
@@ -32,6 +33,7 @@ __all__ = [
     "evidence",
     "explain",
     "guard",
+    "init",
     "lock",
     "new_probe",
     "probe",

@@ -13,7 +13,8 @@ from envcheck.model.names import module_name
 
 _BLOCK = 1 << 20
 _CONTEXT = 6000
-_GAP = 200
+_LONG_GAP = 100_000  # A dump of a graph or an array may stand between two parts of a message.
+_GAPS = {"...": 200, "[...]": _LONG_GAP}
 _ESCAPE = re.compile(r"(?:\x1b|\\u001b|\\x1b|\\033|\^\[|␛)\[[0-9;?]*[A-Za-z]")
 _TAG = re.compile(r"</?(?:a|b|i|p|br|em|pre|code|span|div|td|tr|li|strong|font|wbr)\b[^<>]{0,500}>", re.IGNORECASE)
 # What a CI service, a logger, a container or an e-mail puts before each line, a wrapped one included.
@@ -41,20 +42,26 @@ class Match:
 
 def find_in_log(stream: BinaryIO, faults: Iterable[Fault]) -> list[Match]:
     """The faults that the log shows, best first. Memory use does not grow with the log."""
-    texts = [
-        (fault, text, [_squeezed(part) for part in text.split("...")]) for fault in faults for text in fault.errors
-    ]
+    texts = [(fault, text, *_pattern(text)) for fault in faults for text in fault.errors]
     best: dict[str, Match] = {}
     for window in _windows(stream):
-        for fault, text, parts in texts:
+        for fault, text, longest, pattern in texts:
             if fault.id in best and best[fault.id].names_package:
                 continue
-            if max(parts, key=len) in window and (
-                hit := re.search((b".{0,%d}?" % _GAP).join(map(re.escape, parts)), window, re.DOTALL)
-            ):
+            if longest in window and (hit := re.search(pattern, window, re.DOTALL)):
                 near = window[max(0, hit.start() - _CONTEXT) : hit.end() + _CONTEXT].lower()
                 best[fault.id] = Match(fault, text, module_name(fault.package).encode() in near)
     return sorted(best.values(), key=lambda match: (match.rank, match.fault.id))
+
+
+def _pattern(text: str) -> tuple[bytes, bytes]:
+    """Return the longest fixed part of an error text, and a regular expression for all of it."""
+    parts = re.split(r"(\[\.\.\.\]|\.\.\.)", text)
+    # An atomic group never tries a later place for a part, which keeps the search linear.
+    pattern = re.escape(_squeezed(parts[0]))
+    for gap, part in zip(parts[1::2], parts[2::2], strict=True):
+        pattern += b"(?>.{0,%d}?%s)" % (_GAPS[gap], re.escape(_squeezed(part)))
+    return max(map(_squeezed, parts[::2]), key=len), pattern
 
 
 def _squeezed(text: str) -> bytes:
@@ -80,4 +87,4 @@ def _windows(stream: BinaryIO) -> Iterator[bytes]:
         text = html.unescape(text) if "&" in text else text
         window = carried + _squeezed(_LINE_START.sub("\n", text.replace("\\n", "\n")))
         yield window
-        carried = window[-_CONTEXT:]
+        carried = window[-_LONG_GAP:]

@@ -10,6 +10,31 @@ from envcheck.cli import options
 from envcheck.cli.boundary import finish
 
 
+def init(
+    baseline: Annotated[bool, Option("--baseline", help="Accept today's findings; a new one still fails.")] = False,
+    python: options.Python = None,
+    prefix: options.Prefix = None,
+    name: options.Name = None,
+    form: options.Format = "text",
+    verbose: options.Verbose = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Set a project up: its settings and its commit hook.
+
+    \b
+    Examples:
+      envcheck init
+      envcheck init --baseline --prefix .venv
+    """
+    finish(
+        "init",
+        lambda progress: envcheck.init(baseline=baseline, python=python, prefix=prefix, name=name, progress=progress),
+        form,
+        verbose,
+        quiet,
+    )
+
+
 def lock(
     files: Annotated[
         list[Path] | None, Argument(metavar="[FILE]...", help="The files to lock. Default: the project's.")

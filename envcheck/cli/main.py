@@ -47,7 +47,7 @@ def _root(
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(checking.verify, checking.probe, building.lock, building.sync, checking.explain, bisecting.bisect, checking.diff),
-    *(catalog.new_probe, catalog.evidence, checking.cache),
+    *(building.init, catalog.new_probe, catalog.evidence, checking.cache),
 )
 for _command in _COMMANDS:
     app.command()(_command)

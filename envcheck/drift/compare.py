@@ -1,8 +1,10 @@
 """Compare what a project asks for with an inventory, giving one finding for each cause."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+
+from packaging.specifiers import SpecifierSet
 
 from envcheck.drift import damage
 from envcheck.drift.dependencies import ALWAYS_THERE, Graph, Key, Unmet
@@ -10,7 +12,7 @@ from envcheck.drift.remedies import Remedies, is_inside
 from envcheck.drift.requirements import Checker, Outcome
 from envcheck.drift.sources import Tags
 from envcheck.model.inventory import Inventory, LooseModule
-from envcheck.model.names import pypi_name
+from envcheck.model.names import canonical, needed_name, pypi_name
 from envcheck.model.repair import Repair, run
 from envcheck.model.report import Finding, RequirementResult
 from envcheck.model.requirements import Requirement
@@ -27,6 +29,8 @@ class Context:
     conda: bool = False  # Whether the project describes a conda environment.
     root: str = ""
     own_name: str | None = None
+    overrides: tuple[str, ...] = ()
+    python_packages: Collection[str] | None = None  # See `Checker`.
     in_project: tuple[LooseModule, ...] = ()
     changed_files: Mapping[tuple[str, str], Sequence[tuple[str, str]]] = field(default_factory=dict)
 
@@ -42,12 +46,13 @@ class _Comparison:
     def __init__(self, requirements: Sequence[Requirement], inventory: Inventory, context: Context) -> None:
         self.inventory = inventory
         self.context = context
-        self.checker = Checker(inventory, context.tags)
+        self.checker = Checker(inventory, context.tags, python_packages=context.python_packages)
         self.outcomes = [(item, self.checker.check(item)) for item in requirements]
         wanted = [item for item, outcome in self.outcomes if outcome.status != "not-applicable"]
         self.remedies = Remedies(inventory, context.repair, wanted, context.channels)
         self.graph = Graph(self.checker)
-        self.graph.require(self._roots(item for item in wanted if item.locked or not item.constraint))
+        required = (item for item in wanted if not item.optional and (item.locked or not item.constraint))
+        self.graph.require(self._roots(required))
         self.findings: list[Finding] = []
         self.explained: dict[str, int] = {}  # A package's name to the index of the finding about it.
 
@@ -161,6 +166,7 @@ class _Comparison:
             solved = (
                 unmet.by[0] == "conda" and unmet.by[1] in vouched and (unmet.needs[1] in vouched or unmet.found is None)
             )
+            solved = solved or (unmet.needs[1] in self.context.overrides)
             if not solved and unmet.needs[1] not in self.explained and unmet.by[1] not in self.explained:
                 groups[unmet.needs].append(unmet)
         for (manager, name), (first, *others) in groups.items():
@@ -169,9 +175,9 @@ class _Comparison:
             message = f"{first.by[1]} {first.version} needs {first.spec}, but {state}{also}"
             hint = run(self.remedies.install(manager, name, first.spec))
             declared = self.remedies.declared(manager, name) or self.remedies.declared("conda", name)
-            if declared and declared.version and first.found and not declared.locked:
+            if declared and not declared.locked and first.found and not _can_both_hold(declared, first):
                 hint = (
-                    f"{declared.file} asks for {declared.spec}: change that line or the version "
+                    f"{declared.file}:{declared.line} asks for {declared.spec}: change that line or the version "
                     f"of {first.by[1]}, or let `envcheck lock` find versions that fit"
                 )
             self._add(
@@ -183,7 +189,7 @@ class _Comparison:
         if self.inventory.target.kind == "system":
             return
         self.graph.require(self._roots(item for item, _ in self.outcomes if item.optional))
-        self.graph.require((key, ()) for key in ALWAYS_THERE)
+        self.graph.require((key, ()) for key in (*ALWAYS_THERE, ("pip", canonical(self.context.own_name or ""))))
         self.graph.require(((manager, name), ()) for name in self.explained for manager in ("conda", "pip"))
         for key, item in self.inventory.python.items():
             if (
@@ -205,3 +211,10 @@ class _Comparison:
                 self.findings.append(
                     Finding("extra", "warning", message, name, found=version, hint=f"declare it, or {run(remove)}")
                 )
+
+
+def _can_both_hold(declared: Requirement, unmet: Unmet) -> bool:
+    """Return whether some version meets both the project's line and another package's need."""
+    if declared.manager == "conda" or unmet.needs[0] == "conda":
+        return not declared.version
+    return not SpecifierSet(f"{declared.version},{unmet.spec[len(needed_name(unmet.spec)) :]}").is_unsatisfiable()

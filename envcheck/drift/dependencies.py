@@ -11,8 +11,9 @@ from packaging.requirements import Requirement as Pep508
 
 from envcheck.drift.requirements import Checker
 from envcheck.drift.versions import build_allows, conda_allows, conda_dependency, marker_holds, pip_allows
-from envcheck.model.inventory import CondaPackage, Distribution
+from envcheck.model.inventory import CondaPackage, Distribution, Inventory
 from envcheck.model.names import canonical, needed_name, pypi_name
+from envcheck.model.requirements import Requirement
 
 Key = tuple[str, str]  # Manager and name.
 
@@ -165,3 +166,15 @@ def _parsed(text: str) -> Pep508 | None:
         loose = re.match(r"([A-Za-z0-9][\w.-]*)[^;]*(;.*)?$", text)
         bare = loose and loose[1] + (loose[2] or "")
         return _parsed(bare) if bare and bare != text else None
+
+
+def needs_on(inventory: Inventory, name: str) -> list[Requirement]:
+    """Return the version limits that installed pip packages put on a package. `spec` names the one that asks."""
+    limits = []
+    for distribution in inventory.python.values():
+        for text in () if distribution.owner else distribution.requires:
+            need = _parsed(text) if canonical(text).startswith(name) else None
+            marker = str(need.marker) if need and need.marker else None
+            if need and need.specifier and canonical(need.name) == name and marker_holds(marker, inventory.markers):
+                limits.append(Requirement(name, "pip", distribution.name, "", None, str(need.specifier)))
+    return limits

@@ -1,9 +1,11 @@
 """The part of a lock that applies to a target, as requirements."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from envcheck.drift.versions import marker_holds, pip_allows
+from envcheck.model.inventory import Inventory
 from envcheck.model.locks import Lock, LockedPackage
 from envcheck.model.requirements import Requirement
 
@@ -17,10 +19,17 @@ def misfit(lock: Lock, platform: str, markers: dict[str, str]) -> str | None:
     return None
 
 
-def applicable(lock: Lock, platform: str, markers: dict[str, str], environment: str = "") -> list[LockedPackage]:
+def applicable(
+    lock: Lock,
+    platform: str,
+    markers: dict[str, str],
+    environment: str = "",
+    preferred: Mapping[str, str] | None = None,
+) -> list[LockedPackage]:
     """Each package once. Those that the environment must have are in the category `main`.
 
-    `environment` is the target's folder name, which picks among pixi's environments.
+    `environment` is the target's folder name, which picks among pixi's environments. Where groups that
+    exclude each other lock a package at several versions, `preferred` picks one.
     """
     main = "main"
     if lock.format == "pixi" and any(environment in package.categories for package in lock.packages):
@@ -35,9 +44,19 @@ def applicable(lock: Lock, platform: str, markers: dict[str, str], environment: 
             package = replace(package, categories=("optional",))
         elif lock.format == "pixi":
             package = replace(package, categories=("main",))
-        if "main" in package.categories or (package.manager, package.key) not in chosen:
+        earlier = chosen.get((package.manager, package.key))
+        is_preferred = (
+            earlier and "main" not in earlier.categories and (preferred or {}).get(package.key) == package.version
+        )
+        if earlier is None or is_preferred or "main" in package.categories:
             chosen[package.manager, package.key] = package
     return list(chosen.values())
+
+
+def installed_part(lock: Lock, inventory: Inventory) -> list[LockedPackage]:
+    """Return the packages of a lock that apply to an environment."""
+    installed = {key: item.version for key, item in inventory.python.items()}
+    return applicable(lock, inventory.platform, inventory.markers, os.path.basename(inventory.target.prefix), installed)
 
 
 def as_requirements(lock: Lock, packages: list[LockedPackage]) -> Iterator[Requirement]:
@@ -63,5 +82,9 @@ def as_requirements(lock: Lock, packages: list[LockedPackage]) -> Iterator[Requi
             archive=package.files[0].file_name if conda else None,
             category=package.categories[0],
             constraint="main" not in package.categories,
+            # uv can be told to leave the project itself out, or to install it from a wheel.
+            optional=lock.format == "uv"
+            and source is not None
+            and source.url == os.path.abspath(os.path.dirname(lock.file)),
             locked=True,
         )

@@ -1,6 +1,7 @@
 """Choose the command that mends each kind of drift."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,6 +26,19 @@ class Remedies:
     def _by_key(self) -> dict[tuple[str, str], Requirement]:
         return {(item.manager, item.key): item for item in self.wanted if item.locked or not item.constraint}
 
+    @cached_property
+    def _limits(self) -> dict[str, list[str]]:
+        """The version limits that the source files put on each pip package."""
+        limits = defaultdict(list)
+        for item in self.wanted:
+            if item.manager == "pip" and item.version and not item.locked:
+                limits[item.key].append(item.version)
+        return limits
+
+    def within_bounds(self, key: str, specifier: str = "") -> str:
+        """Return a specifier joined with the project's own limits on the package."""
+        return ",".join(dict.fromkeys(filter(None, [*self._limits.get(key, ()), specifier])))
+
     def declared(self, manager: str, key: str) -> Requirement | None:
         """The most exact thing that the project says about a package."""
         return self._by_key.get((manager, key))
@@ -32,6 +46,9 @@ class Remedies:
     def meet(self, requirement: Requirement, code: str) -> str:
         """The hint for a requirement that is not met."""
         in_conda = self.inventory.target.kind == "conda"
+        locked = self.declared(requirement.manager, requirement.key) or requirement
+        if self.repair.tool and not locked.constraint and (requirement.key != "python" or self.repair.tool != "poetry"):
+            return run(self.repair.restore(requirement.name if code == "source" else None))
         if requirement.key == "python" and not (in_conda and requirement.manager == "conda"):
             return f"this takes a new environment: {run('envcheck lock', 'envcheck sync --prefix NEW_FOLDER')}"
         if requirement.manager == "conda" and in_conda:
@@ -56,8 +73,7 @@ class Remedies:
             return run(self.repair.conda_install(f"{owner.name}{requirement.version}", self._channels()))
         exact = self.declared("pip", requirement.key) or requirement
         if not exact.locked:  # Several lines and constraints may each limit it.
-            limits = (item.version for item in self.wanted if (item.manager, item.key) == ("pip", exact.key))
-            exact = replace(exact, version=",".join(dict.fromkeys(filter(None, limits))))
+            exact = replace(exact, version=self.within_bounds(exact.key))
         words = [word.replace("git+git://github.com/", "git+https://github.com/") for word in exact.pip_words()]
         return run(self.repair.pip_install(*words, again=code == "source"))
 
@@ -73,6 +89,8 @@ class Remedies:
 
     def restore_pip(self, distribution: Distribution) -> str:
         """The command that puts a pip package's files back."""
+        if self.repair.tool and (locked := self.declared("pip", distribution.key)) and not locked.constraint:
+            return self.repair.restore(distribution.name)
         pin = Requirement(
             distribution.name, "pip", "", "", None, f"=={distribution.version}", source=distribution.source
         )
@@ -84,7 +102,10 @@ class Remedies:
         if manager == "conda" or owner:
             return self.repair.conda_install(owner.name + spec[len(name) :] if owner else spec, self._channels())
         locked = self.declared("pip", name)
-        return self.repair.pip_install(*(locked.pip_words() if locked and locked.locked else [spec]))
+        if locked and locked.locked:
+            by_tool = self.repair.tool and not locked.constraint
+            return self.repair.restore() if by_tool else self.repair.pip_install(*locked.pip_words())
+        return self.repair.pip_install(spec[: len(name)] + self.within_bounds(name, spec[len(name) :]))
 
     def _channels(self, package: CondaPackage | None = None) -> Sequence[str]:
         """The file's channels, else those that the environment came from."""

@@ -1,6 +1,6 @@
 """Check single requirements against an inventory."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -43,6 +43,7 @@ class Checker:
     inventory: Inventory
     tags: sources.Tags = field(default_factory=dict)
     installed: str = "installed"  # Or `locked`, when the inventory is a lock's.
+    python_packages: Collection[str] | None = None  # The conda packages known to hold Python code; None for all.
 
     def check(self, requirement: Requirement) -> Outcome:
         """Compare one requirement."""
@@ -152,8 +153,9 @@ class Checker:
             or requirement.locked
             or requirement.key in _INSTALLERS
             or _native_build(requirement)
+            or (self.python_packages is not None and requirement.key not in self.python_packages)
         ):
-            return unchecked("only a conda environment can hold it")
+            return unchecked("it is not known to be a Python package, so only a conda environment can show it")
         else:
             return self._missing(requirement)
         outcome = self._version(requirement, conda_allows(requirement.version, version), version)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from envcheck.drift.locked import applicable
 from envcheck.drift.requirements import Checker
 from envcheck.drift.sources import repository_name
+from envcheck.drift.versions import pip_allows
 from envcheck.model.inventory import CondaPackage, Distribution, Inventory
 from envcheck.model.locks import Lock, LockedPackage, lock_python
 from envcheck.model.names import pypi_name
@@ -83,7 +84,7 @@ def locked_tags(packages: Sequence[LockedPackage]) -> dict[tuple[str, str], str]
 
 
 def stale_lock(
-    lock: Lock, original: Manifest, relaxed: Mapping[str, Sequence[Requirement]], python: str
+    lock: Lock, original: Manifest, relaxed: Mapping[str, Sequence[Requirement]], python: str, environment: str = ""
 ) -> Finding | None:
     """The finding, if the lock is stale. `relaxed` has the requirements of each platform to check, after `--relax`."""
     recorded = lock.provenance.inputs if lock.provenance else {}
@@ -95,14 +96,14 @@ def stale_lock(
         item
         for name, requirements in relaxed.items()
         if name not in absent
-        for item in _unmet(lock, requirements, name, python)
+        for item in _unmet(lock, requirements, name, python, environment)
     ]
     if not (reasons := [*unmet, *problems]):
         if all(recorded.get(platform) in (None, inputs_digest(original, platform)) for platform in relaxed):
             return None
         reasons = [("the requirements, channels or platforms have changed since it was written", None)]
     first = reasons[0][1]
-    hint = {"pixi": "run `pixi lock`", "uv": "run `uv lock`"}.get(lock.format, "run `envcheck lock`")
+    hint = f"run `{lock.format if lock.format in ('pixi', 'uv', 'poetry') else 'envcheck'} lock`"
     message = (
         f"{lock.file} no longer fits {some(original.files, 3)}: {some(dict.fromkeys(text for text, _ in reasons), 3)}"
     )
@@ -114,11 +115,20 @@ def stale_lock(
 
 
 def _unmet(
-    lock: Lock, requirements: Sequence[Requirement], platform: str, python: str
+    lock: Lock, requirements: Sequence[Requirement], platform: str, python: str, environment: str
 ) -> Iterator[tuple[str, Requirement]]:
     provenance = lock.provenance
     python = lock_python(lock, platform) or python
-    packages = applicable(lock, platform, markers_for(platform, python))
+    by_key: dict[str, list[Requirement]] = {}
+    for line in for_platform(requirements, platform):
+        by_key.setdefault(line.key, []).append(line)
+    fitting = {
+        item.key: item.version
+        for item in lock.packages
+        if lock.format in ("uv", "poetry")
+        and all(pip_allows(line.version, item.version) for line in by_key.get(item.key, ()))
+    }
+    packages = applicable(lock, platform, markers_for(platform, python), environment, fitting)
     provided = [
         LockedPackage(name, version, "pip")
         for name, version in (provenance.provides.get(platform, {}) if provenance else {}).items()

@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from envcheck.formats import script_block
 from envcheck.formats.lock_parts import check_packages
 from envcheck.formats.notes import Line
+from envcheck.formats.pixi_toml import read_pixi
+from envcheck.formats.poetry import read_poetry_lock
+from envcheck.formats.pyproject import read_pyproject
+from envcheck.formats.setuptools_files import read_setup_cfg, read_setup_py
+from envcheck.formats.toml_file import TomlFile
 from envcheck.host.files import shown
 from envcheck.host.reading import parse_toml, read_text
 from envcheck.model.errors import EnvcheckError
@@ -64,6 +70,8 @@ def merge(manifests: Sequence[Manifest]) -> Manifest:
         variables={name: value for manifest in manifests for name, value in manifest.variables.items()},
         pip_options=tuple(item for manifest in manifests for item in manifest.pip_options),
         requires_python=next((manifest.requires_python for manifest in manifests if manifest.requires_python), None),
+        project=next((manifest.project for manifest in manifests if manifest.project), None),
+        overrides=tuple(item for manifest in manifests for item in manifest.overrides),
         included=tuple(item for manifest in manifests for item in manifest.included),
         findings=tuple(item for manifest in manifests for item in manifest.findings),
     )
@@ -86,12 +94,18 @@ def _parse(text: str, path: Path) -> Manifest | Lock:
         raise start.error(
             "this is the table that `conda list` prints", "save `conda list --export` or `conda env export` instead"
         )
+    if path.name == "setup.py":
+        return read_setup_py(text, path)
+    if path.suffix.lower() == ".py" or re.match(r"#!.*(python|uv run)", text):
+        return script_block.read_script_block(text, path)
+    if path.suffix.lower() == ".cfg":
+        return read_setup_cfg(text, path)
     if re.search(r"^[ \t]*@EXPLICIT[ \t]*$", text, re.MULTILINE | re.IGNORECASE):
         from envcheck.formats.conda_lists import read_explicit
 
         return read_explicit(text, path)
     toml, yaml = _TOML.search(text), _YAML.search(text)
-    if toml and not (yaml and yaml.start() < toml.start()):
+    if path.name == "pyproject.toml" or (toml and not (yaml and yaml.start() < toml.start())):
         return _parse_toml(text, path)
     if yaml or (path.suffix.lower() in (".yml", ".yaml") and re.search(r"^\s*- |^dependencies", text, re.MULTILINE)):
         return _parse_yaml(text, path)
@@ -111,22 +125,19 @@ def _parse_requirements(text: str, path: Path) -> Manifest | Lock:
         raise Line(shown(path), 1, []).error(
             "the file is empty", "restore it; an environment file lists its packages under `dependencies:`"
         )
-    if "\n# envcheck.format: " in text:
-        return as_lock(manifest, text)
-    if not manifest.requirements:
-        line = Line(shown(path), 1, list(manifest.findings))
-        line.warn("the file lists no requirement, so nothing is compared", "check that it was written in full")
-        return replace(manifest, findings=tuple(line.warnings))
-    return manifest
+    return as_lock(manifest, text) if "\n# envcheck.format: " in text else manifest
 
 
 def _parse_toml(text: str, path: Path) -> Manifest | Lock:
-    document = parse_toml(text, shown(path))
+    file = TomlFile(parse_toml(text, shown(path)), text, path)
+    document = file.document
     if "lock-version" in document:
         from envcheck.formats.pylock import read_pylock
 
         return read_pylock(document, text, path)
-    if isinstance(document.get("package"), list):
+    if "content-hash" in file.table("metadata") and "python-versions" in file.table("metadata"):
+        return read_poetry_lock(file)
+    if isinstance(document.get("package"), list) or ("version" in document and "requires-python" in document):
         from envcheck.formats.uv_lock import read_uv_lock
 
         if document.get("version") != 1:
@@ -134,9 +145,12 @@ def _parse_toml(text: str, path: Path) -> Manifest | Lock:
                 "this lock's format is not one that envcheck reads", "export it as pylock.toml or requirements.txt"
             )
         return read_uv_lock(document, text, path)
-    from envcheck.formats.pyproject import read_pyproject
-
-    return read_pyproject(document, text, path)
+    if "workspace" in document or "dependencies" in document or "channels" in file.table("project"):
+        return read_pixi(file, (), Manifest((file.name,), conda=True))
+    if path.name != "pyproject.toml" and not document.keys() & {"project", "tool", "dependency-groups"}:
+        raise Line(file.name, 1, []).error("this TOML file declares no dependencies", "name another file")
+    project = read_pyproject(file)
+    return read_pixi(file, ("tool", "pixi"), project) if file.table("tool", "pixi") else project
 
 
 def _parse_yaml(text: str, path: Path) -> Manifest | Lock:

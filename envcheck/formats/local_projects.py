@@ -1,32 +1,25 @@
-"""Read what a file's local projects need, as far as their pyproject.toml spells it out."""
+"""Read what a file's local projects need, as far as their own files spell it out."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from envcheck.formats.pyproject import read_listed
-from envcheck.host.files import shown
-from envcheck.host.reading import parse_toml, read_text
+from envcheck.formats.documents import read_document
 from envcheck.model.names import canonical
-from envcheck.model.requirements import Requirement
+from envcheck.model.requirements import Manifest, Requirement
 
 
 def local_needs(requirements: Iterable[Requirement]) -> Iterator[Requirement]:
-    """The index packages that the local projects among the requirements depend on, with the extras asked for."""
+    """Yield the index packages that the local projects among the requirements depend on, with the extras asked for."""
     for local in requirements:
         if local.source is None or local.source.kind != "path" or local.constraint or local.optional:
             continue
         path = Path(local.source.url, "pyproject.toml")
-        if not path.is_file():
+        project = read_document(path) if path.is_file() else None
+        if not isinstance(project, Manifest):
             continue
-        text = read_text(path)
-        project = parse_toml(text, shown(path)).get("project")
-        if not isinstance(project, dict):
-            continue
-        extras, wanted = project.get("optional-dependencies"), set(map(canonical, local.extras))
-        groups = [project.get("dependencies", [])]
-        groups += [extras[name] for name in extras if canonical(name) in wanted] if isinstance(extras, dict) else []
-        for need in (need for group in groups for need in read_listed(group, text, path, [])):
-            if need.source is None:
+        chosen = (project.without_pixi or project).choosing([f"extra:{canonical(name)}" for name in local.extras])
+        for need in chosen.requirements:
+            if not (need.source or need.optional or need.constraint or need.key == "python"):
                 marker = " and ".join(f"({item})" for item in (local.marker, need.marker) if item)
                 yield replace(need, marker=marker or None, selector=local.selector)

@@ -23,6 +23,10 @@ class Line:
         """Note that the line was read in a way that its author may not expect."""
         self.warnings.append(Finding("input", "warning", message, package, file=self.file, line=self.number, hint=hint))
 
+    def unchecked(self, message: str, hint: str) -> None:
+        """Note that requirements on this line could not be read."""
+        self.warnings.append(Finding("unchecked", "warning", message, file=self.file, line=self.number, hint=hint))
+
 
 def quoted(text: str) -> str:
     """Text from a file, short enough for a message."""

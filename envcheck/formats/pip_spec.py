@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from packaging.markers import InvalidMarker, Marker
@@ -52,6 +53,16 @@ def source_at(address: str, folder: Path, *, editable: bool = False) -> Source:
     source = _from_location(address, Requirement("", "pip", "", "", None), folder, editable).source
     assert source is not None
     return source
+
+
+def source_in_table(entry: dict[str, Any], folder: Path) -> Source | None:
+    """Return the source that a table of uv, pixi or Poetry gives with `git`, `url` or `path`."""
+    if "git" in entry:
+        source = source_at("git+" + entry["git"].removeprefix("git+"), folder)
+        ref = entry.get("rev") or entry.get("tag") or entry.get("branch") or source.ref
+        return replace(source, ref=ref, subdirectory=entry.get("subdirectory") or source.subdirectory)
+    address = entry.get("url") or entry.get("path")
+    return source_at(address, folder, editable=bool(entry.get("editable") or entry.get("develop"))) if address else None
 
 
 def _from_index(text: str, blank: Requirement, line: Line) -> Requirement:

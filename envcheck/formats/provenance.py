@@ -54,6 +54,7 @@ def decode(fields: Mapping[str, str], file: str) -> Provenance | None:
         editable=tuple(values.get("editable", ())),
         indexes=tuple((str(option), str(value)) for option, value in values.get("indexes", ())),
         extra_channels=tuple(map(str, values.get("extra_channels", ()))),
+        groups=tuple(map(str, values.get("groups", ()))),
         override_channels=bool(values.get("override_channels")),
         **{key: str(values[key]) for key in ("as_of", "cuda", "python", "origin") if key in values},
     )

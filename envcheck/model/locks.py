@@ -80,6 +80,7 @@ class Provenance:
     as_of: str | None = None
     cuda: str | None = None
     python: str | None = None
+    groups: tuple[str, ...] = ()  # The extras and dependency groups that were locked too.
     origin: str | None = None  # `environment` or `stack NAME`, for a lock that no file was solved for.
 
 

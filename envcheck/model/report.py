@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from envcheck.model.faults import Fault
-from envcheck.model.repair import Repair
 
 Severity = Literal["error", "warning", "note"]
+Acceptance = Literal["setting", "comment", "baseline"]
 ProbeStatus = Literal["passed", "reproduced", "skipped", "error"]
 RequirementStatus = Literal["ok", "drifted", "unchecked", "not-applicable"]
 
@@ -38,6 +38,21 @@ class Finding:
     file: str | None = None
     line: int | None = None
     hint: str | None = None
+    subject: str | None = None  # The call or name at that line, in one standard spelling.
+    accepted: Acceptance | None = None  # What made it a note.
+
+    @property
+    def id(self) -> str:
+        """The word by which it is shown and ignored: a fault's id, else its code."""
+        return self.probe if self.code == "fault" and self.probe else self.code
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A file of the project that does not describe the target."""
+
+    file: str
+    reason: Literal["for-conda", "for-pixi", "for-pip", "not-locked", "not-installed", "other-environment"]
 
 
 @dataclass(frozen=True)
@@ -67,17 +82,6 @@ class ProbeResult:
     ran_on: str | None = None
     remark: str | None = None
     confirmed: bool | None = None
-
-
-@dataclass(frozen=True)
-class Drift:
-    """The outcome of a comparison, and what it learned that the probes' hints need."""
-
-    requirements: tuple[RequirementResult, ...]
-    findings: tuple[Finding, ...]
-    repair: Repair
-    pins: dict[str, str]  # A package that is pinned to one version, to the file and line.
-    cuda: tuple[int, str] | None  # The CUDA major version that the lock needs, and for which package.
 
 
 def result_of(probe: Fault, status: ProbeStatus, **details: str | None) -> ProbeResult:
@@ -114,6 +118,8 @@ class Report:
     sections: tuple[Section, ...] = ()
     data: dict[str, Any] = field(default_factory=dict)  # The command's own JSON keys.
     exit_floor: int = 0  # The exit code when no finding is an error.
+    files: tuple[str, ...] = ()  # The project's files that were read.
+    passed_over: tuple[PassedOver, ...] = ()
 
     @property
     def exit_code(self) -> int:

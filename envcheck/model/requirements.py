@@ -1,7 +1,8 @@
 """What a project asks for."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from envcheck.model.names import canonical
@@ -61,6 +62,7 @@ class Requirement:
     category: str = "main"
     constraint: bool = False  # From `-c`: it limits a package without asking for it.
     optional: bool = False  # From an extra or a dependency group, which the environment need not have.
+    groups: tuple[str, ...] = ()  # What asks for it: `extra:NAME`, `group:NAME`, or pixi's `environment:NAME`.
     locked: bool = False
     named: bool = True  # False where the name is a guess.
     unknowable: str | None = None  # Why it cannot be checked anywhere.
@@ -114,5 +116,21 @@ class Manifest:
     variables: dict[str, str] = field(default_factory=dict)
     pip_options: tuple[tuple[str, str], ...] = ()  # Long option and its value, which is empty for a flag.
     requires_python: str | None = None
+    project: str | None = None  # The distribution that the file describes, if it does.
+    without_pixi: "Manifest | None" = None  # What a pyproject.toml with pixi's tables asks of other environments.
+    overrides: tuple[str, ...] = ()  # Packages whose version the project forces, whatever others ask of them.
     included: tuple[str, ...] = ()  # The other files that were looked at.
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def lists_packages(self) -> bool:
+        """Whether it asks for anything but a version of Python."""
+        return any(item.key != "python" or item.manager == "conda" for item in self.requirements if not item.optional)
+
+    def choosing(self, groups: Collection[str]) -> "Manifest":
+        """Return the manifest in which these extras, groups or pixi environment are required, and no others."""
+        requirements = (
+            replace(item, optional=not set(item.groups) & set(groups)) if item.groups else item
+            for item in self.requirements
+        )
+        return replace(self, requirements=tuple(requirements))

@@ -47,6 +47,10 @@ class Usage:
             by_line.setdefault((use.file, use.line), use)
         return list(by_line.values())
 
+    def touches(self, fault: Fault) -> bool:
+        """Return whether the code uses an API of the fault at all, however rare the data that it takes."""
+        return any(api in self._by_api for api in fault.apis)
+
     @cached_property
     def _by_api(self) -> dict[Api, list[Use]]:
         uses = defaultdict(list)

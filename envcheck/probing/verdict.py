@@ -1,18 +1,20 @@
 """Run probes, and turn their results into findings by the rules of severity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from envcheck.catalog.exposure import Exposure
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
 from envcheck.model.names import conda_name
 from envcheck.model.repair import Repair, run
 from envcheck.model.report import NORMAL_EXIT, Finding, ProbeResult, Report, result_of
+from envcheck.model.requirements import Requirement
 from envcheck.model.text import count, some
 from envcheck.probing import gpu, gpu_diagnosis
 from envcheck.probing.session import Probed, Session
-from envcheck.probing.way_out import way_out
+from envcheck.verdict.moves import Mover
+from envcheck.verdict.severity import Exposure
+from envcheck.verdict.way_out import way_out
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Judge:
     exposure: Exposure
     repair: Repair
     device: str = "auto"
+    bounds: Sequence[Requirement] = ()
+    catalog: Collection[Fault] = ()
 
     def run(self, faults: Sequence[Fault], *, imports: Sequence[str] = ()) -> Report:
         """The report of running every entry that applies, and of importing the packages in `imports`."""
@@ -81,25 +85,29 @@ class Judge:
     def _faults(self, reproduced: list[Fault], results: dict[str, ProbeResult]) -> Iterator[Finding]:
         inventory = self.session.inventory
         for fault in reproduced:
-            result, use = results[fault.id], self.exposure.use(fault)
+            result = results[fault.id]
             message = f"{fault.package} {inventory.stack.versions[fault.package]} {fault.title}".replace("  ", " ", 1)
             if fault.id in self.exposure.ignored:
                 message += f" (ignored: {self.exposure.ignored[fault.id]})"
             if fault.label == "unconfirmed":
                 message += " (unconfirmed probe)"
             fell_back = fault.kind == "kernel" and (result.expected or "").startswith("a result on")
-            yield Finding(
-                code="gpu" if fell_back else "fault",
-                severity=self.exposure.severity(fault),
-                message=f"{fault.package} silently computed on another device" if fell_back else message,
-                package=fault.package,
-                probe=fault.id,
-                expected=result.expected,
-                found=result.found,
-                file=use.file if use else None,
-                line=use.line if use else None,
-                hint=way_out(fault, inventory, self.repair),
-            )
+            hint = way_out(fault, Mover(inventory, self.bounds, self.catalog or [fault], self.exposure), self.repair)
+            for place in self.exposure.places(fault):
+                yield Finding(
+                    code="gpu" if fell_back else "fault",
+                    severity=place.severity,
+                    message=f"{fault.package} silently computed on another device" if fell_back else message,
+                    package=fault.package,
+                    probe=fault.id,
+                    expected=result.expected,
+                    found=result.found,
+                    file=place.use.file if place.use else None,
+                    line=place.use.line if place.use else None,
+                    hint=hint,
+                    subject=place.use.code if place.use else None,
+                    accepted=place.accepted,
+                )
 
     def _failures(
         self, failed: list[ProbeResult], probed: Probed, reproduced: list[Fault], state: gpu.GpuState

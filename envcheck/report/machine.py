@@ -31,6 +31,8 @@ def as_json(report: Report) -> str:
         "findings": report.findings,
         "libraries": report.libraries,
         "gpu": report.gpu,
+        "files": report.files,
+        "passed_over": report.passed_over,
         **report.data,
     }
     return json.dumps(_plain(document), indent=2)

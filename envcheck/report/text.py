@@ -13,6 +13,15 @@ from envcheck.report.terminal import Terminal
 
 _ORDER = {"error": 0, "warning": 1, "note": 2}
 _IN_FULL = 8
+_MOST_PLACES = 20
+_PASSED_OVER = {
+    "for-conda": "for conda",
+    "for-pixi": "for pixi",
+    "for-pip": "for pip",
+    "not-locked": "not part of the lock",
+    "not-installed": "the project was installed without it",
+    "other-environment": "for another environment",
+}
 _IN_FULL_IN_A_HOOK = 2
 
 
@@ -25,11 +34,11 @@ def render(report: Report, terminal: Terminal, verbosity: int) -> str:
     if verbosity < 0:
         findings = [finding for finding in findings if finding.severity == "error"]
     folded = [finding for finding in findings if _is_background(finding) and verbosity == 0]
-    listed = [finding for finding in findings if not (_is_background(finding) and verbosity == 0)]
+    listed = _grouped([finding for finding in findings if not (_is_background(finding) and verbosity == 0)])
     limit = len(listed) if verbosity > 0 else _IN_FULL_IN_A_HOOK if os.environ.get("PRE_COMMIT") else _IN_FULL
     if os.environ.get("PRE_COMMIT") and verbosity <= 0:
-        limit = min(limit, max(1, sum(finding.severity == "error" for finding in listed)))
-    blocks += ["\n".join(_finding(finding, terminal)) for finding in listed[:limit]]
+        limit = min(limit, max(1, sum(group[0].severity == "error" for group in listed)))
+    blocks += ["\n".join(_finding(group, terminal, verbosity)) for group in listed[:limit]]
     if rest := [
         *_briefly(listed[limit:], terminal, 3 if os.environ.get("PRE_COMMIT") else 40),
         *_fold(folded, terminal),
@@ -53,8 +62,20 @@ def render_error(error: EnvcheckError, terminal: Terminal) -> str:
 
 
 def _is_background(finding: Finding) -> bool:
-    """A fault that is in the stack, but in nothing that the project is seen to use."""
-    return finding.code == "fault" and finding.severity != "error" and finding.file is None
+    """Return whether a finding is accepted, or is a fault that the project's code is not seen to use."""
+    return bool(finding.accepted) or (finding.code == "fault" and finding.severity != "error" and finding.file is None)
+
+
+def _grouped(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """Put together the findings that differ only in their place."""
+    groups: dict[object, list[Finding]] = {}
+    for item in findings:
+        groups.setdefault((item.id, item.severity, item.message, item.found, item.hint), []).append(item)
+    return list(groups.values())
+
+
+def _places(group: Sequence[Finding], limit: int) -> str:
+    return some(filter(None, (_place(finding.file, finding.line) for finding in group)), limit)
 
 
 def _place(file: str | None, line: int | None) -> str | None:
@@ -91,21 +112,22 @@ def _hint(hint: str | None, terminal: Terminal) -> list[str]:
 
 
 def _label(finding: Finding) -> str:
-    return f"{finding.severity}[{finding.probe if finding.code == 'fault' and finding.probe else finding.code}]"
+    return f"{finding.severity}[{finding.id}]"
 
 
-def _finding(finding: Finding, terminal: Terminal) -> Iterator[str]:
+def _finding(group: Sequence[Finding], terminal: Terminal, verbosity: int) -> Iterator[str]:
+    finding = group[0]
     yield from _headline(_label(finding), finding.severity, finding.message, terminal)
-    place = ("used at" if finding.code == "fault" else "at", _place(finding.file, finding.line))
+    place = ("used at" if finding.subject else "at", _places(group, len(group) if verbosity > 0 else _MOST_PLACES))
     for name, value in (place, ("expected", finding.expected), ("found", finding.found)):
         if value:
             yield from _wrap(value, terminal, f"  {name:<10}", " " * 12)
     yield from _hint(finding.hint, terminal)
 
 
-def _briefly(findings: Sequence[Finding], terminal: Terminal, limit: int) -> Iterator[str]:
-    for finding in findings[:limit]:
-        place = _place(finding.file, finding.line)
+def _briefly(findings: Sequence[Sequence[Finding]], terminal: Terminal, limit: int) -> Iterator[str]:
+    for group in findings[:limit]:
+        finding, place = group[0], _places(group, 3)
         yield from _headline(
             _label(finding), finding.severity, finding.message + (f" ({place})" if place else ""), terminal
         )
@@ -115,14 +137,13 @@ def _briefly(findings: Sequence[Finding], terminal: Terminal, limit: int) -> Ite
 
 
 def _fold(findings: Sequence[Finding], terminal: Terminal) -> Iterator[str]:
-    for severity, what in (
-        ("warning", "in code that this project is not seen to use"),
-        ("note", "advisory or ignored"),
+    for severity, noun, what in (
+        ("warning", "known fault", "with no sign that this project's code is hurt"),
+        ("note", "finding", "advisory, ignored or in the baseline"),
     ):
-        if ids := [finding.probe or "" for finding in findings if finding.severity == severity]:
-            yield from _headline(
-                severity, severity, f"{count(len(ids), 'known fault')}, {what}: {some(ids, 3)} (-v shows all)", terminal
-            )
+        if ids := [finding.id for finding in findings if finding.severity == severity]:
+            message = f"{count(len(ids), noun)}, {what}: {some(dict.fromkeys(ids), 3)} (-v shows all)"
+            yield from _headline(severity, severity, message, terminal)
 
 
 def _section(section: Section, terminal: Terminal) -> Iterator[str]:
@@ -165,6 +186,9 @@ def _details(report: Report) -> Iterator[str]:
 def _summary(report: Report) -> Iterator[str]:
     if target := report.target:
         yield f"Python {target.version} in {shown(target.prefix)} ({target.chosen_by})"
+    if report.files:
+        passed_over = ", ".join(f"{item.file} ({_PASSED_OVER[item.reason]})" for item in report.passed_over)
+        yield f"Read {', '.join(report.files)}" + (f" · passed over {passed_over}" if passed_over else "")
     if report.libraries:
         yield f"BLAS and OpenMP: {', '.join(report.libraries)}"
     parts = []

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
-from envcheck.catalog.exposure import Exposure
 from envcheck.catalog.ranges import matching_range
 from envcheck.model.errors import InstallFailed, NoSolution
 from envcheck.model.faults import Fault, Stack
 from envcheck.model.report import Finding
-from envcheck.probing.way_out import remedy_on
 from envcheck.solve.solution import Limit, Solution
+from envcheck.verdict.severity import Exposure
+from envcheck.verdict.way_out import remedy_on
 
 MAX_SOLVES = 40
 
@@ -78,9 +78,9 @@ class Steering:
 
     def finding(self, fault: Fault, stack: Stack) -> Finding:
         """A fault that the ranges put in a stack, as a finding."""
-        use = self.exposure.use(fault)
+        place = self.exposure.loudest(fault)
         unproved = not (fault.confirmed or fault.own)
-        severity = self.exposure.severity(fault)
+        use, severity = place.use, place.severity
         return Finding(
             "fault",
             "warning" if unproved and severity == "error" else severity,
@@ -167,7 +167,7 @@ class Steering:
         return {
             fault.id
             for fault in self.present(stack)
-            if (fault.confirmed or fault.own) and fault.reach != "advisory" and fault.id not in self.exposure.ignored
+            if (fault.confirmed or fault.own) and self.exposure.loudest(fault).severity != "note"
         }
 
 

@@ -25,7 +25,7 @@ def named_target(
     if python is not None:
         if os.path.isdir(python):
             return _in_prefix(Path(python)), why or "--python"
-        search = os.pathsep.join(_path_without_hooks(os.environ))
+        search = os.pathsep.join(path_without_hooks(os.environ))
         found = python if os.path.dirname(python) or os.path.isfile(python) else shutil.which(python, path=search)
         if not found or not os.path.exists(found):
             raise EnvcheckError(f"there is no interpreter at {python}", hint=f"check {why or '--python'}")
@@ -46,11 +46,15 @@ def default_target(project: Project, folders: list[Path], declared_name: Callabl
     if active := _active(os.environ):
         return _in_prefix(active), "the active environment"
     for folder in folders:
-        if python := layout.python_in(folder / ".venv"):
-            return python, "the project's .venv"
+        places = [os.environ.get("UV_PROJECT_ENVIRONMENT") or ".venv", ".venv", ".pixi/envs/default"]
+        for place in places:
+            if python := layout.python_in(folder / place):
+                return python, f"the project's {place}"
+        if (folder / "poetry.lock").exists() and (made := layout.poetry_environments(folder)):
+            return _in_prefix(made[0]), "Poetry's environment for the project"
     if (name := declared_name()) and (located := conda_environment(name)):
         return _in_prefix(located), f"the conda environment that the file names, {name}"
-    search = _path_without_hooks(os.environ)
+    search = path_without_hooks(os.environ)
     in_hook = bool(os.environ.get("PRE_COMMIT")) or len(search) < len(os.environ.get("PATH", "").split(os.pathsep))
     for folder_on_path in search:
         found = shutil.which("python", path=folder_on_path) or shutil.which("python3", path=folder_on_path)
@@ -116,7 +120,7 @@ def _candidates(name: str, environ: Mapping[str, str]) -> Iterator[Path]:
 def _active(environ: Mapping[str, str]) -> Path | None:
     """Of a venv and a conda environment, the one activated last, which is first on PATH."""
     venv, conda = (Path(environ[key]) if environ.get(key) else None for key in ("VIRTUAL_ENV", "CONDA_PREFIX"))
-    on_path = [Path(folder) for folder in _path_without_hooks(environ) if folder]
+    on_path = [Path(folder) for folder in path_without_hooks(environ) if folder]
     if venv and is_hook_environment(venv):  # The hook overwrote the variable. The user's venv is still on PATH.
         first = next(
             (folder for folder in on_path if any(os.path.isfile(folder / name) for name in ("python", "python.exe"))),
@@ -129,7 +133,7 @@ def _active(environ: Mapping[str, str]) -> Path | None:
     return venv or conda
 
 
-def _path_without_hooks(environ: Mapping[str, str]) -> list[str]:
+def path_without_hooks(environ: Mapping[str, str]) -> list[str]:
     return [
         folder for folder in environ.get("PATH", "").split(os.pathsep) if not is_hook_environment(Path(folder).parent)
     ]

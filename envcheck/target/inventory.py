@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,30 +33,25 @@ def take_inventory(
     chosen_by: str,
     cache: Cache,
     environ: dict[str, str] | None = None,
-    meanwhile: Callable[[], object] | None = None,
 ) -> Inventory:
-    """The inventory of an interpreter, as it would run with these variables. `meanwhile` runs while it starts."""
+    """The inventory of an interpreter, as it would run with these variables."""
     environ = dict(os.environ) if environ is None else environ
     variables = [environ.get(name) for name in _PATH_VARIABLES]
     key = ("inventory", str(python), variables, os.getcwd() if environ.get("PYTHONPATH") else None)
     inventory: Inventory | None = cache.get(*key)
     if inventory is None:
-        inventory, watched, is_launcher = _read(python, environ, meanwhile)
+        inventory, watched, is_launcher = _read(python, environ)
         if not is_launcher:  # A pyenv shim may start another interpreter next time.
             cache.put(*key, value=inventory, watch=watched)
     return replace(inventory, target=replace(inventory.target, chosen_by=chosen_by))
 
 
-def _read(
-    python: Path, environ: dict[str, str], meanwhile: Callable[[], object] | None
-) -> tuple[Inventory, dict[str, Stamp], bool]:
+def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, Stamp], bool]:
     from envcheck.target.query import querying
 
     unreadable: list[tuple[str, str]] = []
     likely = str(python.parent if layout.is_conda(python.parent) else python.parent.parent)
     with querying(python, environ) as answer:
-        if meanwhile:
-            meanwhile()
         watched, conda = _conda_packages(likely, unreadable)
         facts = answer()
     if not layout.same_folder(likely, facts.prefix):

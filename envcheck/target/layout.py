@@ -1,7 +1,11 @@
 """Where things are in an environment, on each system."""
 
+import base64
+import hashlib
 import os
 from pathlib import Path
+
+import platformdirs
 
 
 def python_in(prefix: Path) -> Path | None:
@@ -58,3 +62,31 @@ def is_base(prefix: Path) -> bool:
     return (
         is_conda(prefix) and not os.path.exists(prefix / ".envcheck") and (has_conda or os.path.isdir(prefix / "envs"))
     )
+
+
+def is_pixi(prefix: Path) -> bool:
+    """Whether pixi made the prefix."""
+    return is_conda(prefix) and (".pixi" in prefix.parts or any(prefix.glob("conda-meta/pixi*")))
+
+
+def poetry_environments(project: Path) -> list[Path]:
+    """Return the environments that Poetry keeps in its cache for a project, the newest Python first."""
+    digest = hashlib.sha256(os.path.normcase(os.path.realpath(project)).encode()).digest()
+    cache = os.environ.get("POETRY_CACHE_DIR") or platformdirs.user_cache_dir("pypoetry", appauthor=False)
+    folder = Path(os.environ.get("POETRY_VIRTUALENVS_PATH") or Path(cache, "virtualenvs"))
+    found = folder.glob(f"*-{base64.urlsafe_b64encode(digest).decode()[:8]}-py*")
+    return sorted(found, key=lambda path: (len(path.name), path.name), reverse=True)
+
+
+def is_managed(prefix: Path, tool: str, project: Path) -> bool:
+    """Whether a command of uv, pixi or Poetry, run in the project, would work on this environment."""
+    if tool == "pixi":
+        return is_pixi(prefix)
+    if tool == "uv":
+        return same_folder(prefix, project / (os.environ.get("UV_PROJECT_ENVIRONMENT") or ".venv"))
+    places: list[str | Path] = [
+        project / ".venv",
+        *poetry_environments(project),
+        *filter(None, [os.environ.get("VIRTUAL_ENV")]),
+    ]
+    return any(same_folder(prefix, place) for place in places)

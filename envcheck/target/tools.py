@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from envcheck.host.files import shown
 from envcheck.model.inventory import Inventory
 from envcheck.model.repair import Repair
+from envcheck.target.discovery import is_hook_environment, path_without_hooks
 from envcheck.target.layout import is_base
 
 OWNED_MARK = ".envcheck"
@@ -31,18 +33,14 @@ def repair_tools(inventory: Inventory) -> Repair:
         conda = next(on_path, None) or os.environ.get("CONDA_EXE") or os.environ.get("MAMBA_EXE")
     if "pip" in inventory.python:
         return Repair(prefix, (python, "-m", "pip"), conda=conda)
-    uv = shutil.which("uv")
-    if uv is None:
-        from uv import find_uv_bin
+    # A hook's PATH has envcheck's own uv, which the user's shell does not, and which the runner may delete.
+    if shutil.which("uv", path=os.pathsep.join(path_without_hooks(os.environ))):
+        return Repair(prefix, ("uv", "pip"), ("--python", python), conda)
+    if is_hook_environment(Path(sys.prefix)):
+        return Repair(prefix, (python, "-m", "pip"), conda=conda, first=(python, "-m", "ensurepip"))
+    from uv import find_uv_bin
 
-        uv = find_uv_bin()
-    # A hook's PATH has envcheck's own uv, which the user's shell does not.
-    return Repair(
-        prefix,
-        ("uv" if shutil.which("uv") and not os.environ.get("PRE_COMMIT") else uv, "pip"),
-        ("--python", python),
-        conda,
-    )
+    return Repair(prefix, (find_uv_bin(), "pip"), ("--python", python), conda)
 
 
 def _as_command(path: str) -> str:

@@ -17,11 +17,11 @@ from envcheck.model.report import Finding, Report, lines
 from envcheck.model.text import count
 from envcheck.probing.observe import observe
 from envcheck.probing.session import Session
+from envcheck.project.files import open_project
 from envcheck.solve.installer import isolated_environment
 from envcheck.solve.stacks import Recipe, StackBuilder
 from envcheck.target.inventory import take_inventory
 from envcheck.usage.examples import misjudged_calls
-from envcheck.workflows.project import open_project
 
 
 def evidence(

@@ -14,8 +14,9 @@ from envcheck.model.inventory import Inventory
 from envcheck.model.progress import SILENT, Progress
 from envcheck.model.report import Report, Section, lines
 from envcheck.probing.session import Session
-from envcheck.probing.way_out import way_out
 from envcheck.target.tools import repair_tools
+from envcheck.verdict.moves import Mover
+from envcheck.verdict.way_out import way_out
 from envcheck.workflows.probe import describe
 from envcheck.workflows.setting import PathLike, Setting
 
@@ -58,7 +59,9 @@ def explain(
     sections, matches = [], []
     for fault in faults:
         here = inventory if status[fault.id] == "reproduced" else None
-        hint = way_out(fault, here, repair_tools(here) if here else None)
+        hint = fault.remedy
+        if here:
+            hint = way_out(fault, Mover(here, (), setting.catalog.values(), setting.exposure()), repair_tools(here))
         verdict = None
         if fault.id in results:
             verdict = _CONFIRMATIONS.get(results[fault.id].status) or f"could not tell: {results[fault.id].reason}"

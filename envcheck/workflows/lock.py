@@ -14,8 +14,8 @@ from envcheck.model import platforms as known_platforms
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.progress import SILENT, Progress
 from envcheck.model.report import Finding, Report, lines
-from envcheck.workflows.declared import lock_places, read_declared, staleness
-from envcheck.workflows.project import default_files
+from envcheck.project.choosing import files_to_lock
+from envcheck.project.declared import lock_places, read_declared, staleness
 from envcheck.workflows.setting import PathLike, Setting
 
 
@@ -78,7 +78,7 @@ def lock(
         return setting.finished(
             lock_ready.lock_stack(stack, target, setting, progress) if stack else lock_ready.list_stacks(setting)
         )
-    paths = paths or default_files(setting.project, to_lock=True)
+    paths = paths or files_to_lock(setting.project)
     if check:
         return setting.finished(_check(paths, target, platforms))
     from envcheck.workflows.lock_job import Wishes, start_job
@@ -94,7 +94,7 @@ def lock(
 
 def _files_if_any(setting: Setting) -> list[Path]:
     try:
-        return default_files(setting.project, to_lock=True)
+        return files_to_lock(setting.project)
     except EnvcheckError:
         return []
 

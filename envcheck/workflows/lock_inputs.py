@@ -10,7 +10,7 @@ from envcheck.host.files import shown
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.locks import Lock
 from envcheck.model.requirements import Manifest
-from envcheck.workflows.declared import lock_beside, lock_places, sources_of
+from envcheck.project.declared import TOOLS, lock_beside, lock_places, sources_of
 
 
 def read_sources(paths: Sequence[Path]) -> Manifest:
@@ -38,11 +38,13 @@ def lock_inputs(
             hint="name another file with -o, or keep the requirements in requirements.in",
         )
     earlier = existing_lock(output) if output else lock_beside(paths, manifest)
+    if output and earlier is None:
+        earlier = next((lock for lock in [lock_beside(paths, manifest)] if lock and lock.format in TOOLS), None)
     # Another tool's pins are taken over, and its file is left to it.
     if earlier is None and output is None and paths[0].suffix == ".in":
         with contextlib.suppress(EnvcheckError):
             earlier, output = read_lock(paths[0].with_suffix(".txt")), lock_places(paths[0], manifest)[0]
-    if earlier and earlier.format in ("uv", "pixi") and output is None:
+    if earlier and earlier.format in TOOLS and output is None:
         output = lock_places(paths[0], manifest)[0]
     recorded = sources_of(earlier) if earlier and not named else []
     if len(recorded) > 1 and all(map(os.path.isfile, recorded)):

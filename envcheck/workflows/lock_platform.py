@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from envcheck.catalog.exposure import Exposure
 from envcheck.drift.staleness import for_platform
 from envcheck.formats.relaxed import with_changes
 from envcheck.host import machine
@@ -18,6 +17,7 @@ from envcheck.solve.installer import Installer
 from envcheck.solve.resolver import Resolver, solves
 from envcheck.solve.solution import Solution
 from envcheck.solve.steering import Steering, Unavoidable
+from envcheck.verdict.severity import Exposure
 from envcheck.workflows.setting import Setting
 
 MAX_PROOFS = 5

@@ -13,6 +13,7 @@ from envcheck.model.errors import EnvcheckError, NoSolution
 from envcheck.model.locks import Lock, LockedPackage, Provenance, lock_python
 from envcheck.model.platforms import series
 from envcheck.model.progress import Progress
+from envcheck.model.project import Declared
 from envcheck.model.report import Finding, Report, Section, lines
 from envcheck.model.requirements import LOCATIONS
 from envcheck.model.text import count, suggestion, without_secrets
@@ -24,7 +25,6 @@ from envcheck.solve.pip_settings import Options
 from envcheck.solve.snapshot import snapshot
 from envcheck.target.tools import repair_tools
 from envcheck.workflows.comparison import compare_declared
-from envcheck.workflows.declared import Declared
 from envcheck.workflows.lock_inputs import existing_lock, read_sources
 from envcheck.workflows.lock_output import assemble, output_format, write_lock
 from envcheck.workflows.proof import proof_record
@@ -42,7 +42,7 @@ def lock_environment(
     form = output_format(path, conda=conda, platforms=[platform])
     existing_lock(path)
     repair = repair_tools(inventory)
-    drift = compare_declared(Declared(manifest, (), ()), inventory, setting, repair)
+    drift = compare_declared(Declared(manifest), inventory, setting, repair)
     report, proof = Report("lock", inventory.target), {"status": "not proved: --no-prove"}
     if prove:
         report = Judge(
@@ -134,12 +134,12 @@ def lock_stack(name: str, output: Path | None, setting: Setting, progress: Progr
     exposure = setting.exposure()
     findings = []
     for fault in map(setting.catalog.__getitem__, _faults_of(shipped, setting)):
-        use, hint = exposure.use(fault), f"{fault.remedy}; to take the stack as it is, pass --ignore {fault.id}"
+        use, hint = exposure.loudest(fault).use, f"{fault.remedy}; to take the stack as it is, pass --ignore {fault.id}"
         file, line = (use.file, use.line) if use else (None, None)
         findings.append(
             Finding(
                 "fault",
-                exposure.severity(fault),
+                exposure.loudest(fault).severity,
                 f"the stack's {fault.package} {fault.title}",
                 fault.package,
                 fault.id,

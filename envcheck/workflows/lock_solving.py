@@ -21,12 +21,13 @@ from envcheck.model.progress import Progress
 from envcheck.model.report import Report, Target, lines
 from envcheck.model.requirements import LOCATIONS, Manifest
 from envcheck.model.text import suggestion, without_secrets
+from envcheck.project.declared import TOOLS
 from envcheck.solve.resolver import Resolver
 from envcheck.solve.workspace import workspace
 from envcheck.workflows.lock_job import Job, Wishes
 from envcheck.workflows.lock_output import assemble, write_lock
 from envcheck.workflows.lock_platform import Locked, lock_platform
-from envcheck.workflows.lock_summary import summarised
+from envcheck.workflows.lock_summary import managed_summary, summarised, with_tool_hints
 from envcheck.workflows.setting import Setting
 
 
@@ -37,6 +38,13 @@ def lock_sources(job: Job, setting: Setting, progress: Progress) -> Report:
     kept = {platform: _pins(earlier, platform, target) for platform in wishes.platforms}
     update = _checked_updates(wishes.update, earlier)
     exposure = setting.exposure()
+    managed = earlier if earlier and earlier.format in TOOLS and wishes.output is None else None
+    if not manifest.lists_packages and not manifest.requirements:
+        raise EnvcheckError(
+            "the file lists no package, so there is nothing to lock",
+            file=manifest.files[0],
+            hint="name the file that lists them",
+        )
     results: dict[str, Locked] = {}
     with workspace() as folder:
         for platform in wishes.platforms:
@@ -65,7 +73,8 @@ def lock_sources(job: Job, setting: Setting, progress: Progress) -> Report:
                 prove=wishes.prove,
             )
             if result.solution is None:
-                return replace(result.report, data={"lock": None})
+                report = replace(result.report, data={"lock": None}, files=manifest.files)
+                return with_tool_hints(report, managed.format) if managed else report
     solutions = {platform: result.solution for platform, result in results.items() if result.solution}
     changes = {
         name: differences(
@@ -97,6 +106,9 @@ def lock_sources(job: Job, setting: Setting, progress: Progress) -> Report:
     report = replace(native.report if native else Report("lock"), command="lock", findings=tuple(findings))
     if not report.strictly(setting.strict).ok:
         return replace(report, sections=(lines(None, "nothing was written"),), data={"lock": None})
+    report = replace(report, files=(*manifest.files, earlier.file) if earlier else manifest.files)
+    if managed:
+        return managed_summary(report, managed, changes)
     findings += write_lock(lock, path)
     return summarised(replace(report, findings=tuple(findings)), lock, results, changes, solver, wishes.as_of)
 

@@ -72,3 +72,41 @@ def summarised(
         "changes": {platform: change_data(changes.get(platform, [])) for platform in results},
     }
     return replace(report, sections=(*sections, lines(None, *summary)), data=data)
+
+
+_UPDATE = {"uv": "uv lock --upgrade-package", "pixi": "pixi update", "poetry": "poetry update"}
+
+
+def with_tool_hints(report: Report, tool: str) -> Report:
+    """Return the report with the managing tool's own command for moving a pin."""
+    findings = (
+        replace(
+            item,
+            hint=item.hint
+            and item.hint.replace("envcheck lock --update", _UPDATE[tool]).replace(
+                " --update ", " -P " if tool == "uv" else " "
+            ),
+        )
+        for item in report.findings
+    )
+    return replace(report, findings=tuple(findings))
+
+
+def managed_summary(report: Report, lock: Lock, changes: dict[str, list[Difference]]) -> Report:
+    """Return the report for a project whose lock is another tool's to write."""
+    moved = {item.name: item.after for found in changes.values() for item in found if item.kind.endswith("graded")}
+    sections = [
+        section
+        for found in changes.values()
+        for section in change_sections([item for item in found if item.name in moved])
+    ]
+    summary = [f"{lock.format} manages this project, so no second lock was written; `-o FILE` writes one"]
+    if moved:
+        pins = [f"{name}=={held.version}" if held and lock.format == "uv" else name for name, held in moved.items()]
+        summary.append(
+            f"to move its pins, run `{_UPDATE[lock.format]} {(' -P ' if lock.format == 'uv' else ' ').join(pins)}`"
+        )
+    else:
+        summary.append(f"the pins in {lock.file} need not move")
+    data = {"lock": None, "changes": {platform: change_data(found) for platform, found in changes.items()}}
+    return replace(report, sections=(*sections, lines(None, *summary)), data=data)

@@ -38,9 +38,14 @@ def probe(
     inventory = setting.inventory()
     repair = repair_tools(inventory)
     exposure = setting.exposure([word for word in names if word in setting.catalog])
-    report = Judge(Session(inventory, setting.cache, progress), exposure, repair, device or setting.project.device).run(
-        faults
-    )
+    report = Judge(
+        Session(inventory, setting.cache, progress),
+        exposure,
+        repair,
+        device or setting.project.device,
+        (),
+        setting.catalog.values(),
+    ).run(faults)
     findings = [*report.findings, *setting.idle_ignores(report)]
     packages = {fault.package for fault in faults}
     for clash in inventory.clashes:  # No result of such a package can be trusted.

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from envcheck.catalog.exposure import Exposure
 from envcheck.catalog.loading import catalog_version
 from envcheck.drift.compare import Context, compare
 from envcheck.drift.locked import as_requirements
@@ -20,10 +19,11 @@ from envcheck.model.report import Finding, Report
 from envcheck.model.requirements import Requirement
 from envcheck.probing.session import Session
 from envcheck.probing.verdict import Judge
-from envcheck.probing.way_out import remedy_on
 from envcheck.solve.installer import Installer, isolated_environment
 from envcheck.solve.solution import Limit, Solution
 from envcheck.solve.steering import Obstacle
+from envcheck.verdict.severity import Exposure
+from envcheck.verdict.way_out import remedy_on
 from envcheck.workflows.setting import Setting
 
 

@@ -1,23 +1,24 @@
 """What every command starts from: the project, the catalogue, the cache, and the options that they share."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from envcheck.catalog.exposure import Exposure
 from envcheck.catalog.loading import Catalog, load_catalog
+from envcheck.formats.baseline import read_baseline
 from envcheck.host.cache import Cache
 from envcheck.host.files import shown
 from envcheck.model.inventory import Inventory
 from envcheck.model.project import Project
 from envcheck.model.report import Finding, Report
 from envcheck.model.text import suggestion, without_secrets
+from envcheck.project.files import ENVIRONMENT_FILES, find_file, open_project, search_path
 from envcheck.target.discovery import Choice, default_target, named_target
 from envcheck.target.inventory import take_inventory
 from envcheck.usage.scanning import scan_project
-from envcheck.workflows.project import ENVIRONMENT_FILES, find_file, open_project, search_path
+from envcheck.verdict.severity import Exposure
 
 PathLike = str | os.PathLike[str]
 
@@ -57,26 +58,24 @@ class Setting:
     def exposure(self, named: Sequence[str] = ()) -> Exposure:
         """The project's exposure, with the faults that the command line names."""
         apis = (api for fault in self.catalog.values() for api in fault.apis)
-        return Exposure(scan_project(self.project, apis, self.cache), self.ignored, named)
+        return Exposure(
+            scan_project(self.project, apis, self.cache), self.ignored, named, read_baseline(self.project.baseline_file)
+        )
 
     @property
     def named_target(self) -> Choice | None:
         python = None if self.python is None else os.fspath(self.python)
         return named_target(python, None if self.prefix is None else Path(self.prefix), self.name)
 
-    def inventory(
-        self, declared_name: Callable[[], str | None] | None = None, meanwhile: Callable[[], object] | None = None
-    ) -> Inventory:
-        """The target's inventory."""
-        python, why = self.named_target or default_target(
-            self.project, search_path(), declared_name or self._declared_name
-        )
-        return take_inventory(python, why, self.cache, meanwhile=meanwhile)
+    def inventory(self, files: Sequence[Path] = ()) -> Inventory:
+        """The target's inventory. The first of the files may name it."""
+        python, why = self.named_target or default_target(self.project, search_path(), lambda: self._name_in(files))
+        return take_inventory(python, why, self.cache)
 
-    def _declared_name(self) -> str | None:
+    def _name_in(self, files: Sequence[Path]) -> str | None:
         from envcheck.formats.documents import read_document
 
-        path = next(iter(self.project.files), None) or find_file(ENVIRONMENT_FILES)
+        path = next(iter(files or self.project.files), None) or find_file(ENVIRONMENT_FILES)
         return getattr(read_document(path), "name", None) if path else None
 
     def idle_ignores(self, report: Report | None = None) -> list[Finding]:

@@ -22,13 +22,13 @@ from envcheck.model.progress import SILENT, Progress
 from envcheck.model.report import Finding, Report, lines
 from envcheck.model.requirements import Manifest
 from envcheck.model.text import count, some, without_secrets
+from envcheck.project.declared import sources_of
+from envcheck.project.files import LOCK_FILES, find_file
 from envcheck.solve.installer import Installer, Plan
 from envcheck.target import layout
 from envcheck.target.discovery import conda_environment, named_target
 from envcheck.target.inventory import take_inventory
 from envcheck.target.tools import OWNED_MARK, is_owned
-from envcheck.workflows.declared import sources_of
-from envcheck.workflows.project import LOCK_FILES, find_file
 from envcheck.workflows.setting import PathLike, Setting
 
 

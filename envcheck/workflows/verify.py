@@ -3,22 +3,19 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache as once
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from envcheck.formats.baseline import read_baseline
 from envcheck.host.files import stamps
+from envcheck.host.reading import read_text
 from envcheck.model.names import conda_name, family
 from envcheck.model.progress import SILENT, Progress
-from envcheck.model.report import Drift, Finding, Report
-from envcheck.probing.way_out import remedy_on
+from envcheck.model.project import Drift
+from envcheck.model.report import Finding, Report
 from envcheck.target.overlaps import loose_modules
 from envcheck.target.tools import repair_tools
-from envcheck.workflows.project import default_files
+from envcheck.verdict.severity import Exposure
 from envcheck.workflows.setting import PathLike, Setting
-
-if TYPE_CHECKING:
-    from envcheck.workflows.declared import Declared
 
 _EXPLAINS_AN_IMPORT = ("overwritten", "duplicate", "shadowed", "modified", "missing")
 _MENDS_A_FAULT = ("version", "build", "source", "overwritten", "shadowed")
@@ -40,57 +37,79 @@ def verify(
 ) -> Report:
     """Check a target against its files and the lock beside them, and probe it."""
     setting = Setting(python, prefix, name, strict, ignore, cache)
-    paths = [Path(file) for file in files] or default_files(setting.project)
+    paths = [Path(file) for file in files]
     before = stamps(map(os.path.abspath, paths))
-
-    @once
-    def declared() -> "Declared":
-        from envcheck.workflows.declared import read_declared
-
-        return read_declared(paths, with_sources=not files)
-
-    def declared_name() -> str | None:
-        known: str | None = setting.cache.get("name", before)
-        if known is None:
-            manifest = declared().manifest
-            known = (manifest.name if manifest else None) or ""
-            setting.cache.put("name", before, value=known)
-        return known
-
-    inventory = setting.inventory(declared_name, meanwhile=declared)
+    for path in paths:
+        read_text(path)
+    inventory = setting.inventory(paths)
     repair = repair_tools(inventory)
     folders = dict.fromkeys([os.getcwd(), str(setting.project.root)])
     in_project = tuple(module for folder in folders for module in loose_modules(folder, "project"))
     key = ("drift", inventory.fingerprint, before, bool(files), os.getcwd(), repair, in_project, setting.project)
     drift: Drift | None = None if check_files else setting.cache.get(*key)
     if drift is None:
+        from envcheck.project.choosing import declared_for
         from envcheck.workflows.comparison import compare_declared
 
-        watched = stamps([*declared().looked_at, os.path.join(inventory.target.prefix, "conda-meta", "state")])
-        drift = compare_declared(declared(), inventory, setting, repair, in_project, check_files=check_files)
+        declared = declared_for(inventory, setting.project, paths)
+        watched = stamps([*declared.looked_at, os.path.join(inventory.target.prefix, "conda-meta", "state")])
+        drift = compare_declared(declared, inventory, setting, repair, in_project, check_files=check_files)
         if not check_files:
             setting.cache.put(*key, value=drift, watch=watched)
     device = device or setting.project.device
     findings = [*drift.findings, *(_driver_too_old(drift, setting) if device != "cpu" else ())]
+    exposure = setting.exposure() if probes else Exposure(baseline=read_baseline(setting.project.baseline_file))
     if not probes:
-        return setting.finished(Report("verify", inventory.target, drift.requirements, findings=tuple(findings)))
+        findings = exposure.accept(findings, drift.comments)
+        return setting.finished(
+            Report(
+                "verify",
+                inventory.target,
+                drift.requirements,
+                findings=tuple(findings),
+                files=drift.files,
+                passed_over=drift.passed_over,
+            )
+        )
+
     from envcheck.probing.session import Session
     from envcheck.probing.verdict import Judge
 
-    judge = Judge(Session(inventory, setting.cache, progress), setting.exposure(), drift.repair, device)
+    judge = Judge(
+        Session(inventory, setting.cache, progress),
+        exposure,
+        drift.repair,
+        device,
+        drift.bounds,
+        setting.catalog.values(),
+    )
     probed = judge.run(list(setting.catalog.values()))
-    findings += [*_with_drift(probed.findings, drift, setting, inventory.target.version), *setting.idle_ignores(probed)]
+    findings += [*_with_drift(probed.findings, drift), *setting.idle_ignores(probed)]
+    findings += [
+        Finding("unchecked", "note", "too little of this file is Python for it to be scanned", file=file)
+        for file, found in exposure.usage.files.items()
+        if found.unreadable
+    ]
+    findings = exposure.accept(findings, drift.comments)
     floor = (
         0
         if any(finding.severity == "error" and finding.code in _EXPLAINS_AN_IMPORT for finding in findings)
         else probed.exit_floor
     )
     return setting.finished(
-        replace(probed, command="verify", requirements=drift.requirements, findings=tuple(findings), exit_floor=floor)
+        replace(
+            probed,
+            command="verify",
+            requirements=drift.requirements,
+            findings=tuple(findings),
+            exit_floor=floor,
+            files=drift.files,
+            passed_over=drift.passed_over,
+        )
     )
 
 
-def _with_drift(findings: Sequence[Finding], drift: Drift, setting: Setting, python: str) -> Iterator[Finding]:
+def _with_drift(findings: Sequence[Finding], drift: Drift) -> Iterator[Finding]:
     """The probes' findings, less those that drift explains, and with hints that do not undo the project's pins."""
     by_package = {family(item.package or ""): item for item in drift.findings if item.severity == "error"}
     for finding in findings:
@@ -102,15 +121,8 @@ def _with_drift(findings: Sequence[Finding], drift: Drift, setting: Setting, pyt
             for item in by_package.values()
         ):
             continue
-        if finding.code == "fault" and finding.probe:
-            fault = setting.catalog[finding.probe]
-            pin = drift.pins.get(package) or drift.pins.get(conda_name(package))
-            if cause and cause.code in _MENDS_A_FAULT:
-                finding = replace(finding, hint=f"go back to what the project declares: {cause.hint}")
-            elif pin and package in (fault.fix or ""):
-                finding = replace(
-                    finding, hint=f"{remedy_on(fault, python)}; change the pin at {pin}, or ignore the fault"
-                )
+        if finding.code == "fault" and cause and cause.code in _MENDS_A_FAULT:
+            finding = replace(finding, hint=f"go back to what the project declares: {cause.hint}")
         yield finding
 
 

@@ -2,54 +2,88 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from envcheck.drift.locked import as_requirements, installed_part
+from envcheck.drift.requirements import Checker
 from envcheck.drift.staleness import stale_lock
 from envcheck.formats.documents import merge, read_document, read_lock
 from envcheck.formats.local_projects import local_needs
 from envcheck.host.files import shown
+from envcheck.model.inventory import Inventory
 from envcheck.model.locks import Lock
-from envcheck.model.report import Finding
+from envcheck.model.project import Declared
+from envcheck.model.report import Finding, PassedOver
 from envcheck.model.requirements import Manifest
+from envcheck.target import layout
+
+TOOLS = ("uv", "pixi", "poetry")  # Their locks are theirs to write.
+_FEWEST_DIFFERENCES = 5
 
 
-@dataclass(frozen=True)
-class Declared:
-    """The files of one run."""
+def read_declared(paths: Sequence[Path], *, with_sources: bool = False, conda: bool = True) -> Declared:
+    """Read the files, and the lock beside them if none of them is one.
 
-    manifest: Manifest | None
-    locks: tuple[Lock, ...]
-    looked_at: tuple[str, ...]  # Every path that bears on the result, whether it exists or not.
-
-
-def read_declared(paths: Sequence[Path], *, with_sources: bool = False) -> Declared:
-    """The files, and the lock beside them if none of them is one. `with_sources` adds a lone lock's sources."""
+    `with_sources` adds the sources of a lock that is alone. Without `conda`, a pyproject.toml is read as pip reads it.
+    """
     documents = [read_document(path) for path in paths]
     if with_sources and len(documents) == 1 and isinstance(documents[0], Lock):
         sources = [path for path in sources_of(documents[0]) if path.is_file()]
         paths, documents = [*paths, *sources], [*documents, *map(read_document, sources)]
     manifests = [document for document in documents if isinstance(document, Manifest)]
+    if not conda:
+        manifests = [item.without_pixi or item for item in manifests]
     locks = [document for document in documents if isinstance(document, Lock)]
     looked_at = [os.path.abspath(path) for path in paths]
     manifest = merge(manifests) if manifests else None
     if manifest and not locks:
         looked_at += [os.path.abspath(path) for path in lock_places(paths[0], manifest)]
         if lock := lock_beside(paths, manifest):
-            return Declared(manifest, (lock,), (*looked_at, *manifest.included, *map(str, sources_of(lock))))
+            locks, looked_at = [lock], [*looked_at, *map(str, sources_of(lock))]
     return Declared(manifest, tuple(locks), (*looked_at, *(manifest.included if manifest else ())))
 
 
-def lock_places(source: Path, manifest: Manifest) -> list[Path]:
-    """Where a source's lock may be, the usual place first."""
-    if manifest.conda:
-        return [source.with_name("conda-lock.yml"), source.with_name(f"{source.stem}.conda-lock.yml")]
-    places = [source.with_name("pylock.toml"), source.with_name(f"pylock.{source.stem.replace('.', '-')}.toml")]
-    return (
-        places
-        + [source.with_name("uv.lock")] * (source.name == "pyproject.toml")
-        + [source.with_suffix(".txt")] * (source.suffix == ".in")
+def for_target(declared: Declared, inventory: Inventory) -> Declared:
+    """Return the files as they apply to one environment, and which tool manages it."""
+    prefix, manifest = Path(inventory.target.prefix), declared.manifest
+    managed = next((lock for lock in declared.locks if lock.format in TOOLS), None)
+    tool = managed.format if managed and layout.is_managed(prefix, managed.format, Path(managed.file).parent) else None
+    if manifest and managed and not tool and _is_far_from(managed, inventory):
+        passed_over = (*declared.passed_over, PassedOver(managed.file, "other-environment"))
+        declared = replace(
+            declared, locks=tuple(lock for lock in declared.locks if lock is not managed), passed_over=passed_over
+        )
+    if manifest is None:
+        return replace(declared, stale=(None,) * len(declared.locks), tool=tool)
+    if any(f"environment:{prefix.name}" in item.groups for item in manifest.requirements):
+        manifest = manifest.choosing([f"environment:{prefix.name}"])
+    if manifest.conda and manifest.files[0].endswith(".toml") and layout.is_pixi(prefix):
+        tool = "pixi"
+    stale = tuple(
+        staleness(manifest, lock, [inventory.platform], inventory.target.version, prefix.name)
+        for lock in declared.locks
     )
+    manifest = relaxed(manifest, next(iter(declared.locks), None), inventory.platform)
+    return replace(declared, manifest=manifest, stale=stale, tool=tool)
+
+
+def _is_far_from(lock: Lock, inventory: Inventory) -> bool:
+    """Return whether an environment differs from a lock in so much that it cannot have been made from it."""
+    checker = Checker(inventory)
+    outcomes = [checker.check(item).status for item in as_requirements(lock, installed_part(lock, inventory))]
+    return outcomes.count("drifted") >= max(_FEWEST_DIFFERENCES, outcomes.count("ok") / 3)
+
+
+def lock_places(source: Path, manifest: Manifest) -> list[Path]:
+    """Return where a source's lock may be: envcheck's usual place, its second one, then those of other tools."""
+    if manifest.conda:
+        places = [source.with_name("conda-lock.yml"), source.with_name(f"{source.stem}.conda-lock.yml")]
+        return [*places, source.with_name("pixi.lock")] if source.suffix == ".toml" else places
+    places = [source.with_name("pylock.toml"), source.with_name(f"pylock.{source.stem.replace('.', '-')}.toml")]
+    if source.name == "pyproject.toml":
+        return [*places, source.with_name("uv.lock"), source.with_name("poetry.lock")]
+    return [*places, source.with_suffix(".txt" if source.suffix == ".in" else source.suffix + ".lock")]
 
 
 def sources_of(lock: Lock) -> list[Path]:
@@ -82,8 +116,12 @@ def relaxed(manifest: Manifest, lock: Lock | None, platform: str) -> Manifest:
     return replace(manifest, requirements=with_changes(manifest.requirements, lock.provenance.relaxed, platform))
 
 
-def staleness(manifest: Manifest, lock: Lock, platforms: Sequence[str], python: str) -> Finding | None:
+def staleness(
+    manifest: Manifest, lock: Lock, platforms: Sequence[str], python: str, environment: str = ""
+) -> Finding | None:
     """The finding, if the lock does not fit its sources, of which the manifest may be only some."""
+    if lock.provenance and lock.provenance.groups:
+        manifest = manifest.choosing(lock.provenance.groups)
     given = {os.path.realpath(file) for file in manifest.files}
     others = [path for path in sources_of(lock) if os.path.isfile(path) and os.path.realpath(path) not in given]
     if others and len(others) < len(lock.sources):
@@ -93,4 +131,4 @@ def staleness(manifest: Manifest, lock: Lock, platforms: Sequence[str], python: 
     # Only envcheck's own solves are sure to hold what a local project needs.
     needs = tuple(local_needs(manifest.requirements)) if lock.provenance and lock.provenance.inputs else ()
     wanted = {platform: relaxed(manifest, lock, platform).requirements + needs for platform in platforms}
-    return stale_lock(lock, manifest, wanted, python)
+    return stale_lock(lock, manifest, wanted, python, environment)

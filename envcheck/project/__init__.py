@@ -1,0 +1,1 @@
+"""Which files and settings a project has, and which tool manages it."""

@@ -1,0 +1,1 @@
+"""Judge an environment against what a project declares and uses. No I/O."""
