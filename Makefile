@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export UV_PYTHON_DOWNLOADS := never
 
-.PHONY: demo test lint test-slow test-gpu evidence stacks docs benchmark
+.PHONY: demo test lint test-slow test-gpu evidence stacks docs benchmark projects history
 
 .venv/.ready: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -44,3 +44,7 @@ docs: .venv/.ready
 
 benchmark: .venv/.ready
 	$(BIN)/python benchmarks/run.py $(BENCHMARKS)
+
+# Install public projects from their source distributions, and verify each.
+projects: .venv/.ready
+	$(BIN)/python scripts/projects.py $(PROJECTS)

@@ -19,7 +19,7 @@ from envcheck.host.files import scratch
 from envcheck.model.project import Project
 from envcheck.solve.stacks import StackBuilder
 from envcheck.usage.files import source_files
-from envcheck.verdict.severity import Exposure
+from envcheck.usage.scanning import scan_project
 
 HERE = Path(__file__).resolve().parent
 ENVCHECK = Path(sys.executable).with_name("envcheck")
@@ -97,7 +97,7 @@ class Bench:
         (source,) = self.stack().glob("lib/python3.11/site-packages/pandas")
         faults = load_catalog(Cache(enabled=False)).values()
         started = time.perf_counter()
-        Exposure(Project(source), Cache(enabled=False)).prepare(faults)
+        scan_project(Project(source), (api for fault in faults for api in fault.apis), Cache(enabled=False))
         scanned = time.perf_counter()
         for name in (names := [name for name in source_files(source) if name.endswith(".py")]):
             ast.parse((source / name).read_bytes())

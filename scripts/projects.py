@@ -76,12 +76,9 @@ def main() -> int:
             unread.append(pin)
         print(f"{pin}: {met} met in {', '.join(report['files'])}", flush=True)
         for item in shown:
-            print(
-                f"    {item['severity']}[{item['probe'] or item['code']}] {item['file']}:{item['line']} {item['message']}"
-            )
-    print(
-        f"{len(located)} projects; {errors} errors; located warnings: median {statistics.median(located)}, most {max(located)}"
-    )
+            print("    {severity}[{code}] {file}:{line} {message}".format(**item))
+    print(f"{len(located)} projects; {errors} errors")
+    print(f"located warnings: median {statistics.median(located)}, most {max(located)}")
     print(f"no requirement read in: {', '.join(unread) or 'none'}")
     return int(len(located) < len(pins))
 

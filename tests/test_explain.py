@@ -3,6 +3,7 @@
 import html
 import json
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -79,3 +80,8 @@ def test_a_target_confirms(user, stack, version, status):
 def test_a_mistyped_id_and_a_missing_file(user):
     assert "did you mean `blocks-constant-update`" in user.text("explain", "blocks-constant-updat").err
     assert user("explain", "absent.log").code == 2
+
+
+def test_a_whole_real_report_with_a_graph_dump_between_the_parts(user):
+    log = Path(__file__).parent / "fixtures" / "logs" / "theano-nan.log"
+    assert matches(user("explain", log))[0] == "theano-abs-gradient-nan"

@@ -26,10 +26,10 @@ def commit(user, hooks, stack):
     user.git("init", "-q")
     user.write(".pre-commit-config.yaml", hooks[0])
     user.write(".gitignore", ".venv\n")
-    user.write("model.py", "import numpy as np\nnp.matmul(a, b, out=c)\n")
+    user.write("model.py", "import numpy as np\nnp.strings.slice(names, 2, None)\n")
     user.write(
         "environment.yml",
-        "channels: [conda-forge]\ndependencies:\n  - python=3.12\n  - pip:\n      - numpy>=2.2.6,<=2.3.1\n",
+        "channels: [conda-forge]\ndependencies:\n  - python=3.12\n  - pip:\n      - numpy>=2.2.6,<=2.3.5\n",
     )
 
     def run(runner, env):
@@ -59,8 +59,8 @@ def test_a_commit_is_blocked_until_the_hint_is_followed(user, commit, venv, stac
         env = {"CONDA_PREFIX": str(place)}
     else:
         (user.folder / "environment.yml").unlink()
-        user.write("requirements.txt", "numpy>=2.2.6,<=2.3.1\n")
-        venv("pip", "numpy==2.3.1", folder=place)
+        user.write("requirements.txt", "numpy>=2.2.6,<=2.3.5\n")
+        venv("pip", "numpy==2.3.5", folder=place)
         user("lock", "--no-prove", "--prefix", place, check=True)
         env = {} if way == "editor" else {"VIRTUAL_ENV": str(place)}
     activated = [] if way == "editor" else [str(place / "bin")]
@@ -72,7 +72,7 @@ def test_a_commit_is_blocked_until_the_hint_is_followed(user, commit, venv, stac
     assert (code, output.count("Passed"), "probes" in output) == (0, 3, False), output
     user.pip(place / "bin" / "python", "install", "numpy==2.3.0")
     code, output = commit(runner, env)
-    assert code == 1 and "numpy-matmul-strided-out" in output and "model.py:2" in output
+    assert code == 1 and "numpy-strings-slice-open-end" in output and "model.py:2" in output
     assert len(re.split(r"envcheck probe\.+", output)[0].splitlines()) <= 24
     user.follow(re.search(r"hint: .*", output)[0], env)
     assert commit(runner, env)[0] == 0
@@ -82,3 +82,28 @@ def test_a_commit_is_blocked_until_the_hint_is_followed(user, commit, venv, stac
 def test_it_never_checks_its_own_environment(user, commit, runner):
     code, output = commit(runner, {})
     assert code == 1 and "cannot tell which environment" in output and "envcheck.toml" in output
+
+
+def test_a_baseline_accepts_todays_findings_and_no_new_one(user, venv, stack, tmp_path):
+    user.env["PRE_COMMIT_HOME"] = str(tmp_path / "pre-commit")
+    user.git("init", "-q")
+    venv("numpy==2.2.3")
+    call = "np.loadtxt(name, dtype=str, skiprows=1)\n"
+    user.write("requirements.txt", "numpy\n")
+    user.write("load.py", "import numpy as np\n" + call)
+
+    def commit():
+        user.git("add", ".")
+        result = user.run("git", "commit", "-m", "Work")
+        return result.code, result.out + result.err
+
+    assert user("init").json["written"] == ["envcheck.toml", ".pre-commit-config.yaml"]
+    user.run(stack(TOOLS).with_name("pre-commit"), "install", check=True)
+    assert commit()[0] == 1
+    assert user("init", "--baseline").json["written"] == ["envcheck-baseline.toml"]
+    assert commit()[0] == 0
+    user.write("load.py", "import numpy as np\n\n\ndef load(name):\n    " + call)
+    assert commit()[0] == 0
+    user.write("load.py", user.read("load.py") + call)
+    code, output = commit()
+    assert code == 1 and "load.py:6" in output and "load.py:5" not in output

@@ -8,7 +8,7 @@ from support.running import SHARED, needs_shared
 
 from envcheck.formats.documents import read_lock
 
-EXPOSED = "import numpy as np\nnp.matmul(a, b, out=c)\n"
+EXPOSED = "import numpy as np\nnp.strings.slice(names, 2, None)\n"
 
 
 def environment(conda=(), pip=(), python="3.12"):
@@ -104,7 +104,7 @@ def test_steering(user, section):
     result = user("lock")
     assert result.code == 1 and "numpy==2.3.0 at environment.yml" in result.errors[0]["hint"]
     assert not (user.folder / "conda-lock.yml").exists()
-    assert user("lock", "--no-prove", "--ignore", "numpy-matmul-strided-out").code == 0
+    assert user("lock", "--no-prove", "--ignore", "numpy-strings-slice-open-end").code == 0
 
 
 def test_a_pair_fault_moves_the_package_that_is_free(user):

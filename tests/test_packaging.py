@@ -23,7 +23,7 @@ def test_the_wheel_holds_exactly_the_package_the_catalogue_and_the_stacks(checko
     }
     data = [
         path
-        for folder in ("probes", "lockfiles")
+        for folder in ("probes", "lockfiles", "history")
         for path in (ROOT / folder).rglob("*.*")
         if "__pycache__" not in path.parts and path.is_file()
     ]
@@ -39,7 +39,7 @@ def test_an_install_runs_with_the_whole_catalogue(user, checkout, venv, stack, w
     installed = python.with_name("envcheck")
     assert user.run(installed, "probe", "--list").out == user.text("probe", "--list").out
     user.write("requirements.txt", "numpy\n")
-    user.write("load.py", "import numpy\nnumpy.loadtxt(name, skiprows=1)\n")
+    user.write("load.py", "import numpy\nnumpy.loadtxt(name, dtype=str, skiprows=1)\n")
     result = user.run(installed, "verify", "--format=json", "--python", stack("python=3.12 numpy==2.2.3"))
     assert [item["probe"] for item in result.errors] == ["numpy-loadtxt-drops-rows"]
     user.run(installed, "lock", "--stack", "theano-1.0", check=True)

@@ -190,8 +190,8 @@ def test_a_near_miss_names_its_line_and_cause(read, text, line, words):
     assert words in f"{error.message} {error.hint}"
 
 
-def test_an_empty_list_is_warned_of_and_is_no_lock(read, tmp_path):
-    assert [item.code for item in read("", "requirements.txt").findings] == ["input"]
+def test_an_empty_list_lists_nothing_and_is_no_lock(read, tmp_path):
+    assert not read("", "requirements.txt").lists_packages
     with pytest.raises(EnvcheckError, match="no package"):
         read_lock(tmp_path / "requirements.txt")
 

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from envcheck.formats.baseline import read_baseline
 from envcheck.formats.documents import read_lock
 from envcheck.formats.settings import read_settings
+from envcheck.model.project import Accepted
 
 FOLDER = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -62,3 +64,11 @@ def test_a_lock_from_a_later_envcheck_is_refused(user):
         "later.yml", (FOLDER / "conda-lock.yml").read_text().replace("envcheck.format: '1'", "envcheck.format: '2'")
     )
     assert "upgrade envcheck" in user.text("diff", "later.yml", "later.yml").err
+
+
+def test_a_baseline_opens_whole(monkeypatch):
+    monkeypatch.chdir(FOLDER.with_name("baseline-1"))
+    assert read_baseline(Path("envcheck-baseline.toml")) == (
+        Accepted("numpy-loadtxt-drops-rows", "src/load.py", "np.loadtxt(name, dtype=str, skiprows=1)", 2),
+        Accepted("extra", "", "six"),
+    )
