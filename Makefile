@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export UV_PYTHON_DOWNLOADS := never
 
-.PHONY: demo test lint test-slow test-gpu evidence stacks docs benchmark projects history
+.PHONY: demo test test-quick lint test-slow test-gpu evidence stacks docs benchmark projects history
 
 .venv/.ready: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -14,7 +14,11 @@ demo: .venv/.ready
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal --quiet --durations 10
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --quiet --durations 10 --cov --cov-fail-under 0
+
+# The tests that need no environment and no network.
+test-quick: .venv/.ready
+	$(BIN)/pytest --numprocesses 2 --quiet -m quick --cov
 
 lint: .venv/.ready
 	$(BIN)/ruff check

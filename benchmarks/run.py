@@ -14,10 +14,10 @@ import corpus
 from timing import medians, once, peak_megabytes, ratio
 
 from envcheck.catalog.loading import load_catalog
+from envcheck.engines.stacks import StackBuilder
 from envcheck.host.cache import Cache
 from envcheck.host.files import scratch
 from envcheck.model.project import Project
-from envcheck.solve.stacks import StackBuilder
 from envcheck.usage.files import source_files
 from envcheck.usage.scanning import scan_project
 

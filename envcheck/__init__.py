@@ -1,13 +1,13 @@
 """envcheck's Python API: a function for each command, which returns a `Report`. See docs/scripting.md."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-from envcheck.model.errors import EnvcheckError
-from envcheck.model.report import Finding, Report
 from envcheck.model.version import VERSION
 
+TYPE_CHECKING = False  # Type checkers know this name, and `typing` is slow to load.
 if TYPE_CHECKING:
+    from envcheck.model.errors import EnvcheckError
+    from envcheck.model.report import Finding, Report
     from envcheck.workflows.bisect import bisect
     from envcheck.workflows.cache import cache
     from envcheck.workflows.diff import diff
@@ -40,10 +40,16 @@ __all__ = [
     "sync",
     "verify",
 ]
+_CLASSES = {
+    "BadEnvironment": "workflows.guard",
+    "EnvcheckError": "model.errors",
+    "Finding": "model.report",
+    "Report": "model.report",
+}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     """Import a command when it is first used, so that none pays for another's dependencies."""
     if name not in __all__:
         raise AttributeError(f"module 'envcheck' has no attribute {name!r}")
-    return getattr(import_module(f"envcheck.workflows.{'guard' if name == 'BadEnvironment' else name}"), name)
+    return getattr(import_module("envcheck." + _CLASSES.get(name, f"workflows.{name}")), name)

@@ -7,7 +7,7 @@ from hypothesis import settings
 from support.packages import make_wheel
 from support.running import BIN, User
 
-from envcheck.solve.stacks import StackBuilder
+from envcheck.engines.stacks import StackBuilder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
 settings.load_profile("seeded")
@@ -16,6 +16,13 @@ SMALL_CONDA = (
     "name: small\nchannels: [conda-forge]\ndependencies:\n  - python=3.12\n "
     " - six=1.15\n  - pip\n  - pip:\n      - tabulate==0.9.0\n"
 )
+
+
+def pytest_collection_modifyitems(items):
+    """A test that starts no real environment and no command needs no network, and belongs to `make test-quick`."""
+    for item in items:
+        if not {"stack", "shared_cache"} & set(item.fixturenames) and not any(item.iter_markers("slow")):
+            item.add_marker("quick")
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 
 from envcheck.host import cache as caching
 from envcheck.host import machine
-from envcheck.probing.session import Session
+from envcheck.observe.local import LocalRunner
 from envcheck.target.inventory import take_inventory
 
 CHECK = "import alpha\nexpect_equal([alpha.VERSION, os.environ.get('SOME_THREADS')], ['1.0', None])"
@@ -65,9 +65,9 @@ def test_an_editable_source_and_an_included_file(user, verdict):
 def test_the_hardware_is_in_the_key(stack, monkeypatch, name, value):
     disabled = caching.Cache(enabled=False)
     inventory = take_inventory(stack("python=3.12"), "", disabled)
-    before = Session(inventory, disabled).key
+    before = LocalRunner(inventory, disabled).key
     monkeypatch.setattr(machine, name, lambda: value)
-    assert Session(inventory, disabled).key != before
+    assert LocalRunner(inventory, disabled).key != before
 
 
 def test_could_not_tell_is_not_cached(user, verdict):
@@ -111,8 +111,8 @@ def test_a_repeated_verify_loads_no_heavy_library(user, alpha):
 
     def loaded():
         result = user.run(sys.executable, "-X", "importtime", "-m", "envcheck", "verify")
-        assert "alpha<1.0" in result.out
-        return {line.split()[-1] for line in result.err.splitlines()} & {"packaging", "rattler", "rich", "yaml"}
+        assert "needs Python 3.13" in result.out
+        return {line.split()[-1] for line in result.err.splitlines()} & {"packaging", "rattler", "typer", "yaml"}
 
     assert "packaging" in loaded()
     assert loaded() == set()

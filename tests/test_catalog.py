@@ -9,8 +9,8 @@ from support.running import BIN, ROOT, SHARED, needs_shared
 
 from envcheck.catalog.evidence import read_runs
 from envcheck.catalog.loading import load_catalog
+from envcheck.engines.stacks import Recipe
 from envcheck.host.cache import Cache
-from envcheck.solve.stacks import Recipe
 
 CATALOG = load_catalog(Cache(enabled=False))
 HANDFUL = [

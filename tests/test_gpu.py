@@ -9,7 +9,7 @@ from envcheck.host.machine import has_nvidia_card
 from envcheck.model.inventory import Distribution, Inventory
 from envcheck.model.repair import Repair
 from envcheck.model.report import Target
-from envcheck.probing import gpu_diagnosis
+from envcheck.verdict import gpu_diagnosis
 
 pytestmark = pytest.mark.skipif(has_nvidia_card(), reason="these are about a machine without a GPU")
 CUPY = "python=3.12 cupy-cuda12x==13.6.0 numpy==2.2.6 nvidia-cuda-nvrtc-cu12==12.9.86"

@@ -28,9 +28,10 @@ def tool(request, user, stack):
     user.env["PATH"] = os.pathsep.join([str(programs), str(python.parent), user.env["PATH"]])
     if name == "pixi":
         (programs / name).symlink_to(stack("python=3.12 conda:pixi").with_name(name))
+        # Conda lines only: for a PyPI line, pixi would fetch a name map from a server of its own.
         user.env |= {"PIXI_HOME": str(programs), "PIXI_TLS_ROOT_CERTS": "system"}
         start = '[workspace]\nchannels = ["conda-forge"]\nplatforms = ["linux-64"]\n[dependencies]\npython = "3.12.*"\n'
-        file, text = "pixi.toml", start + '[pypi-dependencies]\nnumpy = "{}"\nsix = "*"\n'
+        file, text = "pixi.toml", start + 'numpy = "{}"\nsix = "*"\n'
     else:
         program = stack("python=3.12 poetry").with_name(name) if name == "poetry" else BIN / name
         (programs / name).symlink_to(program)
@@ -50,7 +51,7 @@ def test_a_managed_project(user, tool):
     assert [item["file"] for item in result.json["passed_over"]] == ["requirements.txt"]
     assert user("lock", "--no-prove").json["lock"] is None and not list(user.folder.glob("*lock.*ml"))
     user.run(BIN / "uv", "pip", "install", "--python", result.json["target"]["python"], "six==1.15.0", check=True)
-    follow_to_the_end(user, "version", f"run `{tool} ")
+    follow_to_the_end(user, "overwritten" if tool == "pixi" else "version", f"{tool} ")
     user.write("load.py", HURT)
     assert f"run `{tool} " in user("lock", "--no-prove").errors[0]["hint"]
     follow_to_the_end(user, "fault", f"run `{tool} ")

@@ -1,13 +1,15 @@
 """What a release wrote must keep opening whole. The files in `fixtures/format-1` are never to be edited."""
 
+import json
 from pathlib import Path
 
 import pytest
+from support.interface import interface, json_keys
 
 from envcheck.formats.baseline import read_baseline
 from envcheck.formats.documents import read_lock
-from envcheck.formats.settings import read_settings
 from envcheck.model.project import Accepted
+from envcheck.project.settings import open_project
 
 FOLDER = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -45,7 +47,7 @@ def test_a_lock_still_fits_its_source(user, source, lock):
 
 
 def test_settings_open_whole():
-    project = read_settings(FOLDER, [FOLDER])
+    project = open_project(FOLDER)
     assert (project.prefix, project.probes, project.files) == (
         FOLDER / ".venv",
         FOLDER / "checks",
@@ -72,3 +74,24 @@ def test_a_baseline_opens_whole(monkeypatch):
         Accepted("numpy-loadtxt-drops-rows", "src/load.py", "np.loadtxt(name, dtype=str, skiprows=1)", 2),
         Accepted("extra", "", "six"),
     )
+
+
+def test_the_flags_and_functions_of_the_first_release_are_still_there(user):
+    then, now = json.loads((FOLDER / "interface.json").read_text()), interface()
+    for command, flags in then["flags"].items():
+        assert set(flags) <= set(now["flags"][command])
+    for name, parameters in then["functions"].items():
+        assert parameters == {key: now["functions"][name][key] for key in parameters}
+        assert all(
+            default or key == "progress"
+            for key, (_, default) in now["functions"][name].items()
+            if key not in parameters
+        )
+    for name, listed in then["classes"].items():
+        assert now["classes"][name][: len(listed)] == listed
+
+
+def test_the_json_keys_of_the_first_release_are_still_there(user, stack):
+    now = json_keys(user, stack("python=3.12 numpy==2.2.3"))
+    for name, keys in json.loads((FOLDER / "keys.json").read_text()).items():
+        assert set(keys) <= set(now[name])

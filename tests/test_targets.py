@@ -1,10 +1,8 @@
 """Which interpreter is checked, and the layouts of other systems, on made-up trees."""
 
 import os
-from pathlib import Path
 
 from envcheck.host import processes
-from envcheck.host.cache import default_cache_dir
 from envcheck.model.platforms import platform_of
 from envcheck.target import conda_meta, layout
 from envcheck.target.distributions import path_of_url
@@ -52,14 +50,12 @@ def test_windows_layouts(user):
     assert path_of_url("file:///C:/my%20code") == "C:/my code"
 
 
-def test_platforms_and_cache_folders():
+def test_platforms():
     assert [platform_of(*pair) for pair in (("win32", "AMD64"), ("darwin", "arm64"), ("linux2", "x86_64"))] == [
         "win-64",
         "osx-arm64",
         "linux-64",
     ]
-    assert default_cache_dir("darwin", {}, Path("home")) == Path("home/Library/Caches/envcheck")
-    assert default_cache_dir("win32", {"LOCALAPPDATA": "local"}, Path("home")) == Path("local/envcheck/Cache")
 
 
 def test_windows_process_control(user, monkeypatch):

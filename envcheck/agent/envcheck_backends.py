@@ -3,7 +3,7 @@
 import contextlib
 import importlib
 
-from envcheck_probe import CouldNotTell, describe, expect, skip
+from envcheck_probe import CouldNotTell, describe, expect, note, skip
 
 MYPY = False
 if MYPY:
@@ -68,6 +68,8 @@ class Numpy(object):
         # type: (Any) -> Any
         """A result as nested lists, after checking that it is on the device."""
         where = self.location(array)
+        if where != self.label:
+            note("cause", "fell-back")
         expect(where == self.label, "a result on " + self.label, "a result on " + where)
         return self.to_host(array)
 

@@ -125,6 +125,9 @@ def _agree(found, expected, rel, absolute):
     try:
         if found == expected or (found != found and expected != expected):
             return True
+        # A difference is rounded to a float, which would hide the last digits of a large integer.
+        if not rel and not absolute:
+            return False
         return bool(abs(found - expected) <= absolute + rel * abs(expected) < float("inf"))
     except TypeError:  # Not numbers, or a missing value that has no truth.
         return False

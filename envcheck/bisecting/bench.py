@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from envcheck.bisecting.search import Verdict
 from envcheck.drift.dependencies import Graph, Unmet
 from envcheck.drift.requirements import Checker
+from envcheck.engines.installer import Installer
 from envcheck.host import processes
 from envcheck.host.cache import Cache
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
 from envcheck.model.locks import LockedPackage
-from envcheck.probing.session import Session
-from envcheck.solve.installer import Installer
+from envcheck.observe.local import LocalRunner
 from envcheck.target.layout import activated
 
 CANNOT_TELL = 125
@@ -67,9 +67,9 @@ class Bench:
         """The needs of its packages that the prefix does not meet."""
         return list(Graph(Checker(self.inventory())).unmet())
 
-    def session(self) -> Session:
+    def runner(self) -> LocalRunner:
         """For running probes in the prefix."""
-        return Session(self.inventory(), Cache(enabled=False), environ=self._environment(), disposable=True)
+        return LocalRunner(self.inventory(), Cache(enabled=False), environ=self._environment(), disposable=True)
 
     def skip(self, label: str, why: str) -> Trial:
         """Note a candidate that could not be tried."""
@@ -90,10 +90,10 @@ class Bench:
         return activated(self.installer.prefix, dict(os.environ, PYTHONNOUSERSITE="1"))
 
     def _run_probe(self, label: str, probe: Fault) -> Trial:
-        session = self.session()
-        if absent := session.missing(probe):
+        runner = self.runner()
+        if absent := runner.inventory.lacks(probe):
             return Trial(label, "skip", said=f"{absent} is not installed")
-        (result,) = session.run([probe]).results
+        (result,) = runner.run([probe]).results
         verdict: Verdict = "bad" if result.status == "reproduced" else "good" if result.status == "passed" else "skip"
         return Trial(label, verdict, _exception_in(result.found or ""), result.found or result.reason or "")
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from envcheck.bisecting.bench import Bench, Boundary, Trial, check_ends
+from envcheck.engines.git import clone, commit_in, git
 from envcheck.model.errors import EnvcheckError, InstallFailed
 from envcheck.model.locks import LockedPackage
 from envcheck.model.requirements import Source
-from envcheck.solve.git import clone, commit_in, git
 
 
 @dataclass

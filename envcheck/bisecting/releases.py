@@ -11,17 +11,17 @@ from envcheck.bisecting.bench import Bench, Boundary, Trial, check_ends
 from envcheck.bisecting.search import Verdict, find_boundary
 from envcheck.drift.dependencies import Unmet
 from envcheck.drift.versions import is_newer
+from envcheck.engines import old_pip, uv_solver
+from envcheck.engines.conda_solver import CondaSolver
+from envcheck.engines.index_files import find_files
+from envcheck.engines.pip_request import PipRequest
 from envcheck.host.cache import Cache
 from envcheck.host.machine import this_platform
 from envcheck.model.errors import EnvcheckError, InstallFailed, NoSolution
 from envcheck.model.locks import LockedPackage
 from envcheck.model.names import needed_name
 from envcheck.model.requirements import Requirement
-from envcheck.probing.gpu_facts import driver_cuda
-from envcheck.solve import old_pip, uv_solver
-from envcheck.solve.conda_solver import CondaSolver
-from envcheck.solve.index_files import find_files
-from envcheck.solve.pip_request import PipRequest
+from envcheck.observe.gpu_facts import driver_cuda
 
 _LATEST_PYTHON = "3.40"  # To see releases that need a newer Python than the target's.
 

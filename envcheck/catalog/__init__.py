@@ -1,1 +1,1 @@
-"""Load fault entries, and match them with versions, logs and source code."""
+"""Load the fault entries and the history of APIs, and compare versions with their ranges."""

@@ -1,9 +1,10 @@
 """Load the catalogue: the shipped entries, the project's own, and the kernels."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from envcheck.catalog.entry import read_entry
 from envcheck.catalog.kernels import kernel_entries
 from envcheck.host.cache import Cache, digest
 from envcheck.host.files import listing, shown, stamps
@@ -43,11 +44,10 @@ def load_catalog(cache: Cache, own_folder: Path | None = None) -> Catalog:
 
 
 def _load(root: Path, cache: Cache, *, own: bool) -> Catalog:
+    cache.watch([str(root)])
     folders = entry_folders(root)
     catalog: Catalog | None = cache.get("catalog", folders, own)
     if catalog is None:
-        from envcheck.catalog.entry import read_entry
-
         watched = stamps(
             f"{folder}/{name}" for folder in folders for name in ("fault.toml", "probe.py", "evidence.json")
         )
@@ -56,7 +56,7 @@ def _load(root: Path, cache: Cache, *, own: bool) -> Catalog:
     return catalog
 
 
-def catalog_version(catalog: Catalog) -> str:
+def catalog_version(catalog: Mapping[str, Fault]) -> str:
     """Changes whenever a probe or a range does."""
     return digest([(fault.id, fault.digest, fault.affected) for fault in catalog.values()])[:12]
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import envcheck
 from envcheck.cli import options
 from envcheck.cli.boundary import finish
 
@@ -51,25 +50,7 @@ def bisect(
       envcheck bisect blocks --good 0.2 --bad master --probe blocks-constant-update
       envcheck bisect --good old-lock.yml --bad conda-lock.yml --save my-fault -- python check.py
     """
+    given = dict(locals())
     command = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
-    before = (words or [])[: len(words or []) - len(command)]
-    finish(
-        "bisect",
-        lambda progress: envcheck.bisect(
-            " ".join(before) or None,
-            good=good,
-            bad=bad,
-            command=command,
-            probe=probe,
-            repeat=repeat,
-            timeout=timeout,
-            save=save,
-            python=python,
-            prefix=prefix,
-            name=name,
-            progress=progress,
-        ),
-        form,
-        verbose,
-        quiet,
-    )
+    before = (given.pop("words") or [])[: len(words or []) - len(command)]
+    finish("bisect", given | {"package": " ".join(before) or None, "command": command})

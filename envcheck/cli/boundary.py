@@ -3,20 +3,30 @@
 import os
 import signal
 import sys
-from collections.abc import Callable
-from typing import NoReturn
+import traceback
+from dataclasses import replace
+from typing import Any, NoReturn
 
+import envcheck
+from envcheck.cli import replay
 from envcheck.model.errors import EnvcheckError
-from envcheck.model.progress import Progress
 from envcheck.model.report import Report
-from envcheck.report.output import print_error, print_report, progress_for
+from envcheck.report.output import print_error, print_report, progress_for, rendered
 
 INTERRUPTED = 130
 
 
-def finish(command: str, work: Callable[[Progress], Report], form: str, verbose: bool, quiet: bool) -> NoReturn:
-    """Do a command's work, print its outcome and exit."""
-    verbosity = int(verbose) - int(quiet)
+def finish(command: str, given: dict[str, Any]) -> NoReturn:
+    """Call the API's function for a command with the values of its flags, print the outcome and exit."""
+    given = dict(given)
+    form, verbose = given.pop("form"), given.pop("verbose", False)
+    verbosity = int(verbose) - int(given.pop("quiet", False))
+    # A flag `--no-NAME` turns off the keyword NAME.
+    keywords = {
+        name.removeprefix("no_"): not value if name.startswith("no_") else value
+        for name, value in given.items()
+        if value is not None
+    }
     for name in ("SIGTERM", "SIGHUP"):  # These must clean up as Ctrl-C does.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
@@ -24,7 +34,7 @@ def finish(command: str, work: Callable[[Progress], Report], form: str, verbose:
     code = 2
     try:
         try:
-            report = work(progress_for(command, verbosity))
+            report = getattr(envcheck, command.replace("-", "_"))(**keywords, progress=progress_for(command, verbosity))
         except Exception as error:
             failure = _as_failure(error, verbose)
             code = failure.exit_code
@@ -32,6 +42,7 @@ def finish(command: str, work: Callable[[Progress], Report], form: str, verbose:
         else:
             code = report.exit_code
             print_report(report, form, verbosity)
+            _remember(report, form, verbosity)
     except KeyboardInterrupt:
         code = INTERRUPTED
         print_error(command, EnvcheckError("interrupted"), form)
@@ -49,10 +60,16 @@ def _as_failure(error: Exception, verbose: bool) -> EnvcheckError:
     if isinstance(error, OSError):
         file = str(error.filename) if error.filename else None
         return EnvcheckError(error.strerror or str(error), file=file, hint="check the permissions and the free space")
-    import traceback
-
     return EnvcheckError(
         f"envcheck failed unexpectedly: {type(error).__name__}: {error}",
         detail="".join(traceback.format_exception(error)) if verbose else None,
         hint="this is a bug in envcheck; please report it with the output of -v",
     )
+
+
+def _remember(report: Report, form: str, verbosity: int) -> None:
+    """Store the report as a repeated run would make it: with each probe that ran marked as cached."""
+    if watched := report.watched:
+        probes = tuple(replace(item, cached=item.cause not in ("absent", "gpu")) for item in report.probes)
+        output = rendered(replace(report, probes=probes), form, verbosity)
+        replay.remember(output, report.exit_code, watched.stamps, watched.root, watched.exclude)

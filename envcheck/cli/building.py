@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import envcheck
 from envcheck.cli import options
 from envcheck.cli.boundary import finish
 
@@ -26,13 +25,7 @@ def init(
       envcheck init
       envcheck init --baseline --prefix .venv
     """
-    finish(
-        "init",
-        lambda progress: envcheck.init(baseline=baseline, python=python, prefix=prefix, name=name, progress=progress),
-        form,
-        verbose,
-        quiet,
-    )
+    finish("init", locals())
 
 
 def lock(
@@ -89,40 +82,11 @@ def lock(
       envcheck lock --relax -c conda-forge --override-channels
       envcheck lock requirements.in -o requirements.txt
     """
-    finish(
-        "lock",
-        lambda progress: envcheck.lock(
-            files or (),
-            output=output,
-            platforms=platforms or (),
-            channels=channels or (),
-            override_channels=override_channels,
-            prove=not no_prove,
-            check=check,
-            update=update or (),
-            update_all=update_all,
-            as_of=as_of,
-            relax=relax,
-            from_env=from_env,
-            stack=stack,
-            list_stacks=list_stacks,
-            cuda=cuda,
-            python=python,
-            prefix=prefix,
-            name=name,
-            strict=strict,
-            ignore=ignore or (),
-            cache=not no_cache,
-            progress=progress,
-        ),
-        form,
-        verbose,
-        quiet,
-    )
+    finish("lock", locals())
 
 
 def sync(
-    lock_file: Annotated[Path | None, Argument(metavar="[LOCK]", help="Default: the project's.")] = None,
+    lock: Annotated[Path | None, Argument(metavar="[LOCK]", help="Default: the project's.")] = None,
     prefix: Annotated[
         Path | None, Option("--prefix", metavar="DIR", help="The environment to create or update.")
     ] = None,
@@ -153,20 +117,4 @@ def sync(
       envcheck sync --prefix .venv
       envcheck sync pylock.toml --prefix .venv --dry-run
     """
-    finish(
-        "sync",
-        lambda progress: envcheck.sync(
-            lock_file,
-            prefix=prefix,
-            name=name,
-            python=python,
-            dry_run=dry_run,
-            prune=prune,
-            reinstall=reinstall or (),
-            categories=categories or (),
-            progress=progress,
-        ),
-        form,
-        verbose,
-        quiet,
-    )
+    finish("sync", locals())

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import envcheck
 from envcheck.cli import options
 from envcheck.cli.boundary import finish
 
@@ -26,15 +25,7 @@ def evidence(
       envcheck evidence numpy-loadtxt-drops-rows
       envcheck evidence --lint
     """
-    finish(
-        "evidence",
-        lambda progress: envcheck.evidence(
-            ids or (), bad=bad or (), good=good or (), cross_check=not no_cross_check, lint=lint, progress=progress
-        ),
-        form,
-        verbose,
-        quiet,
-    )
+    finish("evidence", locals())
 
 
 def new_probe(
@@ -48,4 +39,4 @@ def new_probe(
     Example:
       envcheck new-probe solver-converges --package scipy
     """
-    finish("new-probe", lambda _: envcheck.new_probe(fault_id, package=package), form, False, False)
+    finish("new-probe", locals())

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-import envcheck
 from envcheck.cli import options
 from envcheck.cli.boundary import finish
 
@@ -35,25 +34,7 @@ def verify(
       envcheck verify requirements.txt --python .venv/bin/python
       envcheck verify --files --format json
     """
-    finish(
-        "verify",
-        lambda progress: envcheck.verify(
-            files or (),
-            python=python,
-            prefix=prefix,
-            name=name,
-            probes=not no_probes,
-            check_files=check_files,
-            device=device,
-            strict=strict,
-            ignore=ignore or (),
-            cache=not no_cache,
-            progress=progress,
-        ),
-        form,
-        verbose,
-        quiet,
-    )
+    finish("verify", locals())
 
 
 def probe(
@@ -80,24 +61,7 @@ def probe(
       envcheck probe numpy-loadtxt-drops-rows scipy
       envcheck probe --list pandas
     """
-    finish(
-        "probe",
-        lambda progress: envcheck.probe(
-            names or (),
-            python=python,
-            prefix=prefix,
-            name=name,
-            device=device,
-            list_only=list_only,
-            strict=strict,
-            ignore=ignore or (),
-            cache=not no_cache,
-            progress=progress,
-        ),
-        form,
-        verbose,
-        quiet,
-    )
+    finish("probe", locals())
 
 
 def explain(
@@ -118,15 +82,7 @@ def explain(
       envcheck explain crash.log --prefix .venv
       envcheck explain blocks-constant-update
     """
-    finish(
-        "explain",
-        lambda progress: envcheck.explain(
-            what, python=python, prefix=prefix, name=name, cache=not no_cache, progress=progress
-        ),
-        form,
-        verbose,
-        quiet,
-    )
+    finish("explain", locals())
 
 
 def diff(
@@ -147,7 +103,7 @@ def diff(
       envcheck diff old-lock.yml conda-lock.yml
       envcheck diff conda-lock.yml .venv
     """
-    finish("diff", lambda _: envcheck.diff(first, second, platform=platform, cache=not no_cache), form, verbose, quiet)
+    finish("diff", locals())
 
 
 def cache(
@@ -162,4 +118,4 @@ def cache(
     Example:
       envcheck cache clear
     """
-    finish("cache", lambda _: envcheck.cache(clear=action == "clear"), form, False, False)
+    finish("cache", {"clear": action == "clear", "form": form})

@@ -8,9 +8,11 @@ from functools import cached_property
 
 from envcheck.model.inventory import CondaPackage, Distribution, Inventory
 from envcheck.model.names import pypi_name
-from envcheck.model.repair import Repair, run
+from envcheck.model.repair import Repair
 from envcheck.model.requirements import Requirement
 from envcheck.model.text import without_secrets
+
+NEW_ENVIRONMENT = "envcheck lock && envcheck sync --prefix NEW_FOLDER"
 
 
 @dataclass(frozen=True)
@@ -44,38 +46,33 @@ class Remedies:
         return self._by_key.get((manager, key))
 
     def meet(self, requirement: Requirement, code: str) -> str:
-        """The hint for a requirement that is not met."""
+        """Return the command that meets a requirement."""
         in_conda = self.inventory.target.kind == "conda"
         locked = self.declared(requirement.manager, requirement.key) or requirement
         if self.repair.tool and not locked.constraint and (requirement.key != "python" or self.repair.tool != "poetry"):
-            return run(self.repair.restore(requirement.name if code == "source" else None))
+            return self.repair.restore(requirement.name if code == "source" else None)
         if requirement.key == "python" and not (in_conda and requirement.manager == "conda"):
-            return f"this takes a new environment: {run('envcheck lock', 'envcheck sync --prefix NEW_FOLDER')}"
+            return NEW_ENVIRONMENT
         if requirement.manager == "conda" and in_conda:
             stand_in = self.inventory.python.get(pypi_name(requirement.name) or "") if code == "missing" else None
-            first = (
-                [self.repair.pip_uninstall(stand_in.name)]
-                if stand_in and not stand_in.owner and stand_in.place == "environment"
-                else []
-            )
-            spec = f"{requirement.channel}::" * bool(requirement.channel) + requirement.match
-            spec = requirement.spec if "[" not in requirement.spec and "=>" not in requirement.spec else spec
-            return run(
-                *first,
-                self.repair.conda_install(
-                    spec, self._channels(), again=requirement.key if code == "source" and requirement.locked else None
-                ),
-            )
+            spec = requirement.spec
+            if "[" in spec or "=>" in spec:
+                spec = f"{requirement.channel}::{requirement.match}" if requirement.channel else requirement.match
+            again = requirement.key if code == "source" and requirement.locked else None
+            install = self.repair.conda_install(spec, self._channels(), again=again)
+            if stand_in and not stand_in.owner and stand_in.place == "environment":
+                return f"{self.repair.pip_uninstall(stand_in.name)} && {install}"
+            return install
         if requirement.manager == "conda":
-            return run(self.repair.pip_install(f"{pypi_name(requirement.name)}{as_pep440(requirement.version)}"))
+            return self.repair.pip_install(f"{pypi_name(requirement.name)}{as_pep440(requirement.version)}")
         owner = self.owner(requirement.key)
         if owner and requirement.source is None:  # pip would overwrite it.
-            return run(self.repair.conda_install(f"{owner.name}{requirement.version}", self._channels()))
+            return self.repair.conda_install(f"{owner.name}{requirement.version}", self._channels())
         exact = self.declared("pip", requirement.key) or requirement
         if not exact.locked:  # Several lines and constraints may each limit it.
             exact = replace(exact, version=self.within_bounds(exact.key))
         words = [word.replace("git+git://github.com/", "git+https://github.com/") for word in exact.pip_words()]
-        return run(self.repair.pip_install(*words, again=code == "source"))
+        return self.repair.pip_install(*words, again=code == "source")
 
     def owner(self, key: str) -> CondaPackage | None:
         """The conda package that holds a Python package."""

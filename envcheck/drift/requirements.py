@@ -9,6 +9,7 @@ from envcheck.drift.versions import build_allows, conda_allows, marker_holds, pi
 from envcheck.model.inventory import CondaPackage, Distribution, Inventory, distribution_in
 from envcheck.model.locks import split_archive_name
 from envcheck.model.names import canonical, family, pypi_name
+from envcheck.model.reasons import Why
 from envcheck.model.report import RequirementStatus
 from envcheck.model.requirements import Requirement
 from envcheck.model.selectors import selects
@@ -18,11 +19,10 @@ _INSTALLERS = ("pip", "setuptools", "wheel")
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a requirement fared. `code` is that of its finding, if it gets one."""
+    """How a requirement fared, and why, if that is worth a finding."""
 
     status: RequirementStatus
-    code: str | None = None
-    message: str = ""
+    why: Why | None = None
     found: str | None = None
     expected: str | None = None
 
@@ -31,18 +31,12 @@ OK = Outcome("ok")
 NOT_APPLICABLE = Outcome("not-applicable")
 
 
-def unchecked(reason: str) -> Outcome:
-    """It cannot be checked here."""
-    return Outcome("unchecked", "unchecked", reason)
-
-
 @dataclass(frozen=True)
 class Checker:
     """An inventory, and what is known of git refs."""
 
     inventory: Inventory
     tags: sources.Tags = field(default_factory=dict)
-    installed: str = "installed"  # Or `locked`, when the inventory is a lock's.
     python_packages: Collection[str] | None = None  # The conda packages known to hold Python code; None for all.
 
     def check(self, requirement: Requirement) -> Outcome:
@@ -51,20 +45,22 @@ class Checker:
             return NOT_APPLICABLE
         holds = marker_holds(requirement.marker, self.inventory.markers)
         if not holds:
-            return NOT_APPLICABLE if holds is False else unchecked("its marker cannot be evaluated")
+            return NOT_APPLICABLE if holds is False else Outcome("unchecked", Why.BAD_MARKER)
         if requirement.unknowable:
-            return unchecked(requirement.unknowable)
+            return Outcome("unchecked", Why.UNKNOWABLE, requirement.unknowable)
         if requirement.key in self._damaged:
             return Outcome("unchecked")  # The damage has its own finding.
         if requirement.manager == "pip":
             outcome = self._pip(requirement)
         elif requirement.name.startswith("__"):
-            outcome = unchecked("it is a virtual package, which describes the machine")
+            outcome = Outcome("unchecked", Why.VIRTUAL)
         else:
             outcome = (
                 self._conda(requirement) if self.inventory.target.kind == "conda" else self._conda_in_venv(requirement)
             )
-        if (requirement.constraint and outcome.code == "missing") or (requirement.optional and outcome != OK):
+        if (requirement.constraint and outcome.why in (Why.MISSING, Why.MISSING_FROM_CONDA)) or (
+            requirement.optional and outcome != OK
+        ):
             return NOT_APPLICABLE
         return outcome
 
@@ -103,43 +99,27 @@ class Checker:
         names = (f"{name}-binary", f"{name}-headless", name.replace("opencv-", "opencv-contrib-"), family(name))
         return next(filter(None, map(self.inventory.python.get, names)), None)
 
-    def _missing(self, requirement: Requirement, found: str | None = None) -> Outcome:
-        return Outcome(
-            "drifted", "missing", f"{requirement.name} is not {self.installed}" + " by conda" * bool(found), found
-        )
-
-    def _version(self, requirement: Requirement, allowed: bool | None, version: str) -> Outcome:
-        if allowed is None:
-            return unchecked(f"its version, {version}, cannot be compared")
-        message = (
-            f"{requirement.name} {version} is {self.installed}, but {requirement.file} asks for {requirement.spec}"
-        )
-        return OK if allowed else Outcome("drifted", "version", message, version)
-
     def _conda(self, requirement: Requirement) -> Outcome:
         package = self.inventory.conda_by_name.get(requirement.key)
         if package is None:
             from_pip = self.distribution(requirement)
-            return self._missing(
-                requirement, f"{from_pip.version}, from pip" if from_pip and not from_pip.owner else None
-            )
-        outcome = self._version(requirement, conda_allows(requirement.version, package.version), package.version)
+            if from_pip and not from_pip.owner:
+                return Outcome("drifted", Why.MISSING_FROM_CONDA, f"{from_pip.version}, from pip")
+            return Outcome("drifted", Why.MISSING)
+        outcome = _of_version(conda_allows(requirement.version, package.version), package.version)
         if outcome != OK:
             return outcome
         if not build_allows(requirement.build, package.build):
-            message = f"{requirement.name} {package.version} is another build than {requirement.file} asks for"
-            return Outcome("drifted", "build", message, f"{package.version} {package.build}")
+            return Outcome("drifted", Why.BUILD, f"{package.version} {package.build}")
         if {package.sha256, package.md5} & set(requirement.hashes):
             return OK
         if requirement.channel and not sources.same_channel(requirement.channel, package.channel):
-            message = f"{requirement.name} is from another channel than {requirement.file} asks for"
-            return Outcome("drifted", "source", message, package.channel, requirement.channel)
+            return Outcome("drifted", Why.CHANNEL, package.channel, requirement.channel)
         comparable = [
             value for value in (package.sha256, package.md5) if value and len(value) in map(len, requirement.hashes)
         ]
         if comparable and requirement.archive and package.url.endswith(requirement.archive):
-            message = f"{requirement.name} was installed from a file with another hash than {requirement.file} has"
-            return Outcome("drifted", "source", message, comparable[0], requirement.hashes[0])
+            return Outcome("drifted", Why.HASH, comparable[0], requirement.hashes[0])
         return OK
 
     def _conda_in_venv(self, requirement: Requirement) -> Outcome:
@@ -155,18 +135,18 @@ class Checker:
             or _native_build(requirement)
             or (self.python_packages is not None and requirement.key not in self.python_packages)
         ):
-            return unchecked("it is not known to be a Python package, so only a conda environment can show it")
+            return Outcome("unchecked", Why.NOT_PYTHON)
         else:
-            return self._missing(requirement)
-        outcome = self._version(requirement, conda_allows(requirement.version, version), version)
+            return Outcome("drifted", Why.MISSING)
+        outcome = _of_version(conda_allows(requirement.version, version), version)
         if outcome == OK and (requirement.build or requirement.channel):
-            return unchecked("the version is right, but only a conda environment has builds and channels")
+            return Outcome("unchecked", Why.CONDA_BUILD)
         return outcome
 
     def _pip(self, requirement: Requirement) -> Outcome:
         if requirement.key == "python":
             version = self.inventory.target.version
-            return self._version(requirement, pip_allows(requirement.version, version), version)
+            return _of_version(pip_allows(requirement.version, version), version)
         distribution = self.distribution(requirement)
         package = (
             self.inventory.conda_by_name.get(distribution.owner or "")
@@ -181,41 +161,37 @@ class Checker:
                 and any(item.source is None and not item.owner for item in self.inventory.distributions)
                 and self._is_old()
             ):
-                return unchecked("its address does not name the package, and no installed package records that address")
-            return self._missing(requirement)
+                return Outcome("unchecked", Why.UNNAMED)
+            return Outcome("drifted", Why.MISSING)
         if requirement.source is None:
             allowed = pip_allows(requirement.version, versions[0])
             if not allowed and package and canonical(package.name) == requirement.key and versions[0].startswith("0"):
                 allowed = pip_allows(requirement.version, package.version)  # Its build lost the version: 0.0.0.
-            return self._version(requirement, allowed, versions[0])
+            return _of_version(allowed, versions[0])
         found = distribution.source if distribution else None
         same = sources.same_source(requirement.source, found, self.tags)
         if same is None and not (package or (found is None and requirement.locked and not self._is_old())):
-            return unchecked(
-                "nothing records which commit or address it was installed from"
-                if found is None or found.kind != "vcs"
-                else (
-                    f"it is at {sources.describe(found)}, and the commit of "
-                    f"{sources.describe(requirement.source)} is not known offline"
-                )
+            if found is None or found.kind != "vcs":
+                return Outcome("unchecked", Why.NO_ORIGIN)
+            return Outcome(
+                "unchecked", Why.UNKNOWN_COMMIT, sources.describe(found), sources.describe(requirement.source)
             )
         if same:
             return OK
         known = self.tags.get((sources.repository_name(requirement.source.url), requirement.source.ref or ""))
         wanted = sources.describe(replace(requirement.source, commit=requirement.source.commit or known))
-        what = "commit" if found and found.kind == "vcs" else "source"
-        message = f"{requirement.name} is {self.installed} from another {what} than {requirement.file} asks for"
-        return Outcome(
-            "drifted",
-            "source",
-            message,
-            f"{package.version} from conda" if package else sources.describe(found, versions[0]),
-            wanted,
-        )
+        actual = f"{package.version} from conda" if package else sources.describe(found, versions[0])
+        return Outcome("drifted", Why.COMMIT if found and found.kind == "vcs" else Why.SOURCE, actual, wanted)
 
     def _is_old(self) -> bool:
         """Whether packages here may have been installed by a pip that recorded no sources."""
         return bool(pip_allows("<3.8", self.inventory.target.version))
+
+
+def _of_version(allowed: bool | None, version: str) -> Outcome:
+    if allowed is None:
+        return Outcome("unchecked", Why.INCOMPARABLE, version)
+    return OK if allowed else Outcome("drifted", Why.VERSION, version)
 
 
 def _native_build(requirement: Requirement) -> bool:

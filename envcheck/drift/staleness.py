@@ -9,10 +9,11 @@ from envcheck.drift.requirements import Checker
 from envcheck.drift.sources import repository_name
 from envcheck.drift.versions import pip_allows
 from envcheck.model.inventory import CondaPackage, Distribution, Inventory
-from envcheck.model.locks import Lock, LockedPackage, lock_python
+from envcheck.model.locks import TOOLS, Lock, LockedPackage, lock_python
 from envcheck.model.names import pypi_name
 from envcheck.model.platforms import markers_for
-from envcheck.model.report import Finding, Target
+from envcheck.model.reasons import Reason, Why
+from envcheck.model.report import Target
 from envcheck.model.requirements import Manifest, Requirement
 from envcheck.model.selectors import selects
 from envcheck.model.text import some, without_secrets
@@ -42,23 +43,11 @@ def as_inventory(packages: Sequence[LockedPackage], platform: str, python: str) 
     """The environment that some locked packages would make."""
     conda = [
         CondaPackage(
-            item.key,
-            item.version,
-            item.build,
-            0,
-            item.channel,
-            platform,
-            item.files[0].url,
-            item.files[0].md5,
-            item.files[0].sha256,
-            item.depends,
-            (),
-            (),
-            (),
-            "",
+            item.key, item.version, item.build, 0, item.channel, platform, file.url, file.md5, file.sha256, item.depends
         )
         for item in packages
         if item.manager == "conda"
+        for file in item.files[:1]
     ]
     python = next((item.version for item in conda if item.name == "python"), python)
     distributions = [
@@ -85,38 +74,31 @@ def locked_tags(packages: Sequence[LockedPackage]) -> dict[tuple[str, str], str]
 
 def stale_lock(
     lock: Lock, original: Manifest, relaxed: Mapping[str, Sequence[Requirement]], python: str, environment: str = ""
-) -> Finding | None:
-    """The finding, if the lock is stale. `relaxed` has the requirements of each platform to check, after `--relax`."""
+) -> Reason | None:
+    """Return why a lock is stale, if it is. `relaxed` has the requirements of each platform, after `--relax`."""
     recorded = lock.provenance.inputs if lock.provenance else {}
     # envcheck's own lock may have been made for other platforms with -p. Its digest covers the file's list.
     wanted = dict.fromkeys([*relaxed, *(() if recorded else original.platforms)])
     absent = [name for name in wanted if lock.platforms and name not in lock.platforms]
-    problems = [(f"it lacks the platform {name}", None) for name in absent]
-    unmet = [
-        item
-        for name, requirements in relaxed.items()
+    parts = [
+        part
+        for name in relaxed
         if name not in absent
-        for item in _unmet(lock, requirements, name, python, environment)
+        for part in _unmet(lock, relaxed[name], name, python, environment)
     ]
-    if not (reasons := [*unmet, *problems]):
-        if all(recorded.get(platform) in (None, inputs_digest(original, platform)) for platform in relaxed):
-            return None
-        reasons = [("the requirements, channels or platforms have changed since it was written", None)]
-    first = reasons[0][1]
-    hint = f"run `{lock.format if lock.format in ('pixi', 'uv', 'poetry') else 'envcheck'} lock`"
-    message = (
-        f"{lock.file} no longer fits {some(original.files, 3)}: {some(dict.fromkeys(text for text, _ in reasons), 3)}"
-    )
-    if first is None:
-        return Finding("stale-lock", "error", message, file=lock.file, hint=hint)
-    return Finding(
-        "stale-lock", "error", message, first.name, expected=first.spec, file=first.file, line=first.line, hint=hint
-    )
+    parts += [Reason(Why.LACKS_PLATFORM, facts={"platform": name}, file=lock.file) for name in absent]
+    if not parts and any(recorded.get(name) not in (None, inputs_digest(original, name)) for name in relaxed):
+        parts = [Reason(Why.INPUTS_CHANGED, file=lock.file)]
+    if not parts:
+        return None
+    facts = {"lock": lock.file, "sources": some(original.files, 3)}
+    command = f"{lock.format if lock.format in TOOLS else 'envcheck'} lock"
+    return replace(parts[0], why=Why.STALE, facts=facts, found=None, command=command, parts=tuple(parts))
 
 
 def _unmet(
     lock: Lock, requirements: Sequence[Requirement], platform: str, python: str, environment: str
-) -> Iterator[tuple[str, Requirement]]:
+) -> Iterator[Reason]:
     provenance = lock.provenance
     python = lock_python(lock, platform) or python
     by_key: dict[str, list[Requirement]] = {}
@@ -133,7 +115,7 @@ def _unmet(
         LockedPackage(name, version, "pip")
         for name, version in (provenance.provides.get(platform, {}) if provenance else {}).items()
     ]
-    checker = Checker(as_inventory([*packages, *provided], platform, python), locked_tags(packages), "locked")
+    checker = Checker(as_inventory([*packages, *provided], platform, python), locked_tags(packages))
     for requirement in for_platform(requirements, platform):
         if (requirement.key == "python" and not lock.conda) or (requirement.manager, lock.format) == (
             "pip",
@@ -144,11 +126,5 @@ def _unmet(
             requirement = replace(requirement, constraint=lock.provenance is None)  # Other lockers leave it out.
         outcome = checker.check(requirement)
         if outcome.status == "drifted":
-            yield (
-                (
-                    f"{requirement.spec} is not in it"
-                    if outcome.code == "missing"
-                    else f"it has {requirement.name} {outcome.found}, not {requirement.spec}"
-                ),
-                requirement,
-            )
+            why = Why.LOCKED_OTHERWISE if outcome.found else Why.NOT_LOCKED
+            yield Reason(why, requirement.name, {}, requirement.spec, outcome.found, requirement.file, requirement.line)

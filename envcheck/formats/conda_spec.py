@@ -2,8 +2,6 @@
 
 import re
 
-from rattler import MatchSpec
-
 from envcheck.formats.notes import Line, quoted
 from envcheck.model.locks import split_archive_name
 from envcheck.model.requirements import Requirement
@@ -17,6 +15,8 @@ _PLATFORM_CONDITION = re.compile(r"__(win|linux|osx|unix)")
 
 def read_conda_spec(text: str, line: Line) -> Requirement:
     """One conda requirement."""
+    from rattler import MatchSpec  # Slow to load, and a PyPI project never needs it.
+
     written = text = " ".join(text.split())
     if len(text) > MAX_SPEC_LENGTH or text.count("(") > 50:
         raise line.error(

@@ -1,18 +1,24 @@
-"""Recognise a file's format by its content, and read it. Each reader is imported only when its format turns up."""
+"""Recognise a file's format by its content, and read it."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from envcheck.formats import script_block
+from envcheck.formats import environment_yml, script_block, yaml_tree
+from envcheck.formats.conda_lists import read_explicit, read_export
+from envcheck.formats.conda_lock import read_conda_lock
 from envcheck.formats.lock_parts import check_packages
 from envcheck.formats.notes import Line
+from envcheck.formats.pinned_txt import as_lock
+from envcheck.formats.pixi_lock import read_pixi_lock
 from envcheck.formats.pixi_toml import read_pixi
 from envcheck.formats.poetry import read_poetry_lock
 from envcheck.formats.pyproject import read_pyproject
+from envcheck.formats.requirements_txt import read_requirements
 from envcheck.formats.setuptools_files import read_setup_cfg, read_setup_py
 from envcheck.formats.toml_file import TomlFile
+from envcheck.formats.uv_lock import read_uv_lock
 from envcheck.host.files import shown
 from envcheck.host.reading import parse_toml, read_text
 from envcheck.model.errors import EnvcheckError
@@ -52,8 +58,6 @@ def parse_document(text: str, path: Path) -> Manifest | Lock:
 
 def read_lock(path: Path) -> Lock:
     """A lock, or a requirements file whose every line is an exact pin."""
-    from envcheck.formats.pinned_txt import as_lock
-
     document = read_document(path)
     return document if isinstance(document, Lock) else as_lock(document)
 
@@ -101,8 +105,6 @@ def _parse(text: str, path: Path) -> Manifest | Lock:
     if path.suffix.lower() == ".cfg":
         return read_setup_cfg(text, path)
     if re.search(r"^[ \t]*@EXPLICIT[ \t]*$", text, re.MULTILINE | re.IGNORECASE):
-        from envcheck.formats.conda_lists import read_explicit
-
         return read_explicit(text, path)
     toml, yaml = _TOML.search(text), _YAML.search(text)
     if path.name == "pyproject.toml" or (toml and not (yaml and yaml.start() < toml.start())):
@@ -110,16 +112,11 @@ def _parse(text: str, path: Path) -> Manifest | Lock:
     if yaml or (path.suffix.lower() in (".yml", ".yaml") and re.search(r"^\s*- |^dependencies", text, re.MULTILINE)):
         return _parse_yaml(text, path)
     if _EXPORT.search(text) and "==" not in re.sub(r"#.*", "", text):
-        from envcheck.formats.conda_lists import read_export
-
         return read_export(text, path)
     return _parse_requirements(text, path)
 
 
 def _parse_requirements(text: str, path: Path) -> Manifest | Lock:
-    from envcheck.formats.pinned_txt import as_lock
-    from envcheck.formats.requirements_txt import read_requirements
-
     manifest = read_requirements(text, path)
     if not manifest.requirements and path.suffix.lower() not in (".txt", ".in"):
         raise Line(shown(path), 1, []).error(
@@ -132,14 +129,12 @@ def _parse_toml(text: str, path: Path) -> Manifest | Lock:
     file = TomlFile(parse_toml(text, shown(path)), text, path)
     document = file.document
     if "lock-version" in document:
-        from envcheck.formats.pylock import read_pylock
+        from envcheck.formats.pylock import read_pylock  # Its schema is slow to load.
 
         return read_pylock(document, text, path)
     if "content-hash" in file.table("metadata") and "python-versions" in file.table("metadata"):
         return read_poetry_lock(file)
     if isinstance(document.get("package"), list) or ("version" in document and "requires-python" in document):
-        from envcheck.formats.uv_lock import read_uv_lock
-
         if document.get("version") != 1:
             raise Line(shown(path), 1, []).error(
                 "this lock's format is not one that envcheck reads", "export it as pylock.toml or requirements.txt"
@@ -154,17 +149,11 @@ def _parse_toml(text: str, path: Path) -> Manifest | Lock:
 
 
 def _parse_yaml(text: str, path: Path) -> Manifest | Lock:
-    from envcheck.formats import environment_yml, yaml_tree
-
     document = yaml_tree.load(text, shown(path))
     keys = {(key.text or "").lower() for key, _ in document.pairs or ()}
     if "environments" in keys:
-        from envcheck.formats.pixi_lock import read_pixi_lock
-
         return read_pixi_lock(document, path)
     if "metadata" in keys and (document.children("package") or {"version", "package"} & keys):
-        from envcheck.formats.conda_lock import read_conda_lock
-
         return read_conda_lock(document, path)
     manifest = environment_yml.read_environment(document, text, path)
     if not keys & {"dependencies", "channels"} and not (keys and keys <= set(environment_yml.KEYS)):

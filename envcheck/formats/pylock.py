@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+import tomli_w
 from packaging.pylock import Package, PackageArchive, PackageSdist, PackageWheel, Pylock, PylockValidationError
 from packaging.utils import parse_sdist_filename, parse_wheel_filename
 from packaging.version import Version
@@ -97,8 +98,6 @@ def _source(package: Package, folder: Path) -> Source | None:
 
 def write_pylock(lock: Lock, folder: Path) -> str:
     """The file's text. `folder` is where it will be."""
-    import tomli_w
-
     fields = recorded.encode(lock.provenance, sources=lock.sources, platforms=lock.platforms)
     document = {
         "lock-version": "1.0",

@@ -6,30 +6,23 @@ import io
 import os
 import pickle
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from envcheck.host.files import Stamp, listing, replace_file, stamp
+import platformdirs
+
+from envcheck.host.files import Stamp, listing, replace_file, stamp, stamps
 
 MAX_BYTES = 64 * 2**20
 
 
 def cache_dir() -> Path:
     """Where envcheck keeps what it can make again."""
-    if chosen := os.environ.get("ENVCHECK_CACHE_DIR"):
-        return Path(chosen).absolute()
-    return default_cache_dir(sys.platform, os.environ, Path(os.path.expanduser("~")))
-
-
-def default_cache_dir(platform: str, environ: Mapping[str, str], home: Path) -> Path:
-    """The system's usual place for a cache."""
-    if platform == "win32":
-        return Path(environ.get("LOCALAPPDATA") or home / "AppData" / "Local") / "envcheck" / "Cache"
-    if platform == "darwin":
-        return home / "Library" / "Caches" / "envcheck"
-    return Path(environ.get("XDG_CACHE_HOME") or home / ".cache") / "envcheck"
+    return Path(
+        os.environ.get("ENVCHECK_CACHE_DIR") or platformdirs.user_cache_dir("envcheck", appauthor=False)
+    ).absolute()
 
 
 def digest(*parts: object) -> str:
@@ -43,6 +36,14 @@ class Cache:
     def __init__(self, *, enabled: bool = True) -> None:
         self.enabled = enabled
         self.folder = cache_dir() / "results"
+        self.watched: dict[str, Stamp] = {}  # Every file that the values so far depend on.
+        self.can_replay = enabled  # Whether those files decide the whole run; see `cli/replay.py`.
+
+    def watch(self, paths: Iterable[str]) -> dict[str, Stamp]:
+        """Note that the run depends on some files, and return their stamps."""
+        now = stamps(paths)
+        self._note(now)
+        return now
 
     def get(self, *key: object) -> Any:
         """The value, or None."""
@@ -58,6 +59,7 @@ class Cache:
                 return None
         except Exception:  # Unpickling can raise nearly anything.
             return None
+        self._note(watched)
         with contextlib.suppress(OSError):
             os.utime(path)
         return value
@@ -66,12 +68,17 @@ class Cache:
         """Store a value made of builtins and model classes."""
         if not self.enabled:
             return
+        self._note(watch or {})
         path = self._path(key)
         content = pickle.dumps((dict(watch or {}), value), pickle.HIGHEST_PROTOCOL)
         with contextlib.suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             replace_file(path, _checksum(path.name, content) + content)
             self._trim()
+
+    def _note(self, stamps: Mapping[str, Stamp]) -> None:
+        for path, then in stamps.items():
+            self.watched.setdefault(path, then)
 
     def _path(self, key: tuple[object, ...]) -> Path:
         return self.folder / (digest(_own_code(), key)[:40] + ".entry")

@@ -63,7 +63,7 @@ def write_text(path: Path, text: str) -> None:
         ) from error
 
 
-def shown(path: str | Path) -> str:
+def shown(path: str | os.PathLike[str]) -> str:
     """A path as reports give it: relative to the working directory where that is shorter."""
     absolute = os.path.abspath(path)
     try:

@@ -1,11 +1,24 @@
 """The hardware, as far as it can be known without loading a driver."""
 
 import os
+import re
 import sys
+from collections.abc import Mapping
 from functools import cache
 
 from envcheck.host.files import listing, stamp
 from envcheck.model.platforms import platform_of
+
+# Every other variable is part of the cache's key: nobody can list all that numeric libraries read.
+_IRRELEVANT = re.compile(
+    r"_|_CE_.*|PWD|OLDPWD|SHLVL|PS\d|PROMPT.*|COLUMNS|LINES|LS_COLORS|(NO|FORCE)_COLOR|COLORTERM|EDITOR|PAGER|WINDOWID"
+    r"|(TERM|TMUX|SSH|GIT|GPG|GITHUB|RUNNER|ACTIONS|CI|PRE_COMMIT|PREK|VSCODE|ITERM|KITTY|WT|DBUS|XDG_SESSION|PYTEST)(_.*)?"
+    r"|GNOME_TERMINAL_.*|STY|WINDOW|MAKEFLAGS|MAKELEVEL|MFLAGS|VIRTUAL_ENV(_PROMPT)?|ENVCHECK_.*"
+    # What names one job, notebook or container. Their limits on cores show in the count of usable cores.
+    r"|(SLURM|SLURMD|SRUN|SBATCH|SALLOC|PBS|LSB|LSF|LS|SGE|JOB|COBALT|FLUX|_CONDOR|PMIX?|JPY|JUPYTER|JUPYTERHUB|PYDEVD"
+    r"|KUBERNETES|BUILDKITE|CIRCLE|TRAVIS|JENKINS|BUILD|GITLAB|WEZTERM|ZELLIJ|KONSOLE|STARSHIP|ATUIN|PYCHARM)_.*"
+    r"|HOSTNAME|TMPDIR|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|SECURITYSESSIONID|UV_RUN_RECURSION_DEPTH"
+)
 
 
 @cache
@@ -55,3 +68,10 @@ def driver_fingerprint() -> tuple[object, ...]:
     libraries = [os.path.join(folder, "libcuda.so.1") for folder in folders if folder]
     libraries += ["/etc/ld.so.cache", os.path.join(os.environ.get("SYSTEMROOT", "/"), "System32", "nvcuda.dll")]
     return version, listing("/proc/driver/nvidia/gpus"), has_nvidia_card(), [stamp(path) for path in libraries]
+
+
+def surroundings(environ: Mapping[str, str]) -> tuple[object, ...]:
+    """Return the variables and the hardware that could change a numeric result."""
+    variables = sorted(item for item in environ.items() if not _IRRELEVANT.fullmatch(item[0]))
+    model, flags = cpu()
+    return variables, model, sorted(flags or ()), usable_cores(), driver_fingerprint()

@@ -1,9 +1,10 @@
 """Read the user's text files however they were saved, within stated limits."""
 
-import codecs
+import json
 import os
 import re
 import stat
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -12,37 +13,11 @@ from envcheck.model.errors import EnvcheckError
 
 MAX_FILE_BYTES = 32 * 2**20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def encoding_of(start: bytes) -> str:
-    """The wide encoding that a file's first bytes show, else UTF-8."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) >= 4 and start[1] == start[3] == 0 and start[0] and start[2]:
-        return "utf-16-le"
-    if len(start) >= 4 and start[0] == start[2] == 0 and start[1] and start[3]:
-        return "utf-16-be"
-    return "utf-8"
-
 
 def decode(content: bytes) -> str:
-    """Text with plain newlines and no byte order mark. What is not valid UTF-8 is read as Latin-1."""
-    encoding = encoding_of(content[:4])
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            text = content.decode(encoding, "replace")
-        else:
-            text = re.sub("[\x80-\x9f]", "?", content.removeprefix(codecs.BOM_UTF8).decode("latin-1"))
-    return text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    """Return text with plain newlines and no byte order mark. Bytes that are not valid, as in Latin-1, are replaced."""
+    text = content.decode(json.detect_encoding(content), "replace")
+    return re.sub(r"\r*\n|\r", "\n", text).replace("\ufeff", "")
 
 
 def read_text(path: Path) -> str:
@@ -73,8 +48,6 @@ def read_text(path: Path) -> str:
 
 def parse_toml(text: str, file: str) -> dict[str, Any]:
     """A TOML document."""
-    import tomllib
-
     try:
         return tomllib.loads(text)
     except RecursionError as error:

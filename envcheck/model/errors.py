@@ -37,3 +37,9 @@ class InstallFailed(EnvcheckError):
     """A package could be fetched, but not built or installed."""
 
     output = ""  # All that the installer printed, of which `detail` is the end. It is never shown.
+
+
+class GaveUp(EnvcheckError):
+    """A search reached its limit. Nothing is known about whether a solution exists."""
+
+    code = "gave-up"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from envcheck.model.faults import Stack
+from envcheck.model.faults import Fault, Stack
 from envcheck.model.names import canonical, family, pypi_name
 from envcheck.model.report import Target
 from envcheck.model.requirements import Source
@@ -26,10 +26,10 @@ class CondaPackage:
     md5: str | None
     sha256: str | None
     depends: tuple[str, ...]
-    constrains: tuple[str, ...]
-    metadata: tuple[str, ...]  # The dist-info and egg-info paths that it installed, relative to the prefix.
-    modules: tuple[str, ...]
-    record: str
+    constrains: tuple[str, ...] = ()
+    metadata: tuple[str, ...] = ()  # The dist-info and egg-info paths that it installed, relative to the prefix.
+    modules: tuple[str, ...] = ()
+    record: str = ""
 
     @cached_property
     def provides(self) -> tuple[str, ...]:
@@ -92,6 +92,7 @@ class Inventory:
     clashes: tuple[Clash, ...] = ()
     unreadable: tuple[tuple[str, str], ...] = ()  # Path and reason.
     displaced: tuple[tuple[str, str], ...] = ()  # A conda package, and the PyPI name of its metadata that is gone.
+    variables: tuple[str, ...] = ()  # Those that conda sets on activation.
     site_packages: str = ""
     fingerprint: str = ""
 
@@ -99,6 +100,10 @@ class Inventory:
     def python(self) -> dict[str, Distribution]:
         """The distribution that is in effect for each PyPI name."""
         return {distribution.key: distribution for distribution in reversed(self.distributions)}
+
+    def lacks(self, probe: Fault) -> str | None:
+        """Return the first package that a probe needs and that is not here."""
+        return next((name for name in (probe.package, *probe.needs) if name not in self.stack.versions), None)
 
     @cached_property
     def conda_by_name(self) -> dict[str, CondaPackage]:

@@ -8,6 +8,8 @@ from envcheck.model.names import canonical
 from envcheck.model.report import Finding
 from envcheck.model.requirements import Manager, Source
 
+TOOLS = ("uv", "pixi", "poetry")  # The formats whose locks are another tool's to write.
+
 
 @dataclass(frozen=True)
 class Artifact:

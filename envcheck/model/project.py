@@ -1,12 +1,15 @@
 """A project and its settings."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from envcheck.model.inventory import LooseModule
 from envcheck.model.locks import Lock
-from envcheck.model.repair import Repair
-from envcheck.model.report import Finding, PassedOver, RequirementResult
-from envcheck.model.requirements import Manifest, Requirement
+from envcheck.model.reasons import Reason
+from envcheck.model.report import PassedOver
+from envcheck.model.requirements import Manifest
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class Project:
     """The folder whose code is scanned, and what its settings say. Paths are absolute."""
 
     root: Path
+    folders: tuple[Path, ...] = ()  # From the working directory up to the root.
     settings_file: Path | None = None
     python: str | None = None
     prefix: Path | None = None
@@ -25,6 +29,11 @@ class Project:
     device: str = "auto"
     strict: bool = False
     own_name: str | None = None  # The distribution that the project itself is.
+
+    def find(self, *groups: Sequence[str]) -> Path | None:
+        """Return the nearest file of the first group of names that has one."""
+        paths = (folder / name for names in groups for folder in self.folders for name in names)
+        return next(filter(os.path.isfile, paths), None)
 
     @property
     def baseline_file(self) -> Path:
@@ -39,8 +48,17 @@ class Declared:
     locks: tuple[Lock, ...] = ()
     looked_at: tuple[str, ...] = ()  # Every path that bears on the result, whether it exists or not.
     passed_over: tuple[PassedOver, ...] = ()
-    stale: tuple[Finding | None, ...] = ()  # For each lock: how it no longer fits its sources.
+    stale: tuple[Reason | None, ...] = ()  # For each lock: how it no longer fits its sources.
     tool: str | None = None  # `uv`, `pixi` or `poetry`, where that tool manages the target.
+    can_sync: bool = False  # Whether `envcheck sync` would work on the target.
+    modules: tuple[LooseModule, ...] = ()  # The project's own, which come first on the import path.
+    comments: dict[tuple[str, int], tuple[str, ...]] = field(default_factory=dict)  # Ignores, by file and line.
+    python_packages: frozenset[str] | None = None  # For conda lines on a venv: the names that hold Python code.
+
+    @property
+    def conda(self) -> bool:
+        """Whether they describe a conda environment."""
+        return bool(self.manifest and self.manifest.conda) or any(lock.conda for lock in self.locks)
 
     @property
     def files(self) -> list[str]:
@@ -56,17 +74,3 @@ class Accepted:
     file: str
     subject: str
     count: int = 1
-
-
-@dataclass(frozen=True)
-class Drift:
-    """The outcome of a comparison, and what it learned that the probes' hints need."""
-
-    requirements: tuple[RequirementResult, ...]
-    findings: tuple[Finding, ...]
-    repair: Repair
-    bounds: tuple[Requirement, ...] = ()  # The lines of the source files that apply here.
-    cuda: tuple[int, str] | None = None  # The CUDA major version that the lock needs, and for which package.
-    files: tuple[str, ...] = ()
-    passed_over: tuple[PassedOver, ...] = ()
-    comments: dict[tuple[str, int], tuple[str, ...]] = field(default_factory=dict)  # Ignores, by file and line.

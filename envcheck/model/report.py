@@ -1,6 +1,6 @@
 """What a command found."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from envcheck.model.faults import Fault
@@ -10,7 +10,10 @@ Acceptance = Literal["setting", "comment", "baseline"]
 ProbeStatus = Literal["passed", "reproduced", "skipped", "error"]
 RequirementStatus = Literal["ok", "drifted", "unchecked", "not-applicable"]
 
-NORMAL_EXIT = "a normal exit"  # What a probe expected, when its process died or hung.
+# Why a probe has its status, where logic depends on that: a package is absent or cannot be imported, the GPU is out of
+# reach, the process died, or the library computed on another device.
+Cause = Literal["absent", "import", "gpu", "died", "fell-back"]
+INTERNAL = {"internal": True}  # Marks a field that the JSON report leaves out.
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,10 @@ class Finding:
     file: str | None = None
     line: int | None = None
     hint: str | None = None
-    subject: str | None = None  # The call or name at that line, in one standard spelling.
-    accepted: Acceptance | None = None  # What made it a note.
+    subject: str | None = field(
+        default=None, metadata=INTERNAL
+    )  # The call or name at that line, in one standard spelling.
+    accepted: Acceptance | None = field(default=None, metadata=INTERNAL)  # What made it a note.
 
     @property
     def id(self) -> str:
@@ -82,12 +87,15 @@ class ProbeResult:
     ran_on: str | None = None
     remark: str | None = None
     confirmed: bool | None = None
+    cause: Cause | None = field(default=None, metadata=INTERNAL)
 
 
-def result_of(probe: Fault, status: ProbeStatus, **details: str | None) -> ProbeResult:
+def result_of(probe: Fault, status: ProbeStatus, cause: Cause | None = None, **details: str | None) -> ProbeResult:
     """A fresh result for a probe."""
     confirmed = probe.confirmed if probe.is_fault else None
-    return ProbeResult(probe.id, probe.package, probe.device, status, cached=False, confirmed=confirmed, **details)
+    return ProbeResult(
+        probe.id, probe.package, probe.device, status, cached=False, confirmed=confirmed, cause=cause, **details
+    )
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,15 @@ class Section:
 def lines(title: str | None, *texts: str) -> Section:
     """A section of plain lines."""
     return Section(title, tuple((text,) for text in texts))
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A report holds while these files keep their stamps, and the project gains no source file."""
+
+    stamps: dict[str, tuple[int, int, int] | None]
+    root: str
+    exclude: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -120,6 +137,12 @@ class Report:
     exit_floor: int = 0  # The exit code when no finding is an error.
     files: tuple[str, ...] = ()  # The project's files that were read.
     passed_over: tuple[PassedOver, ...] = ()
+    watched: Watched | None = field(default=None, repr=False, compare=False)
+    result: object = None  # The command's own result, from `model/results.py`. `data` is a view of it.
+
+    def __post_init__(self) -> None:
+        if self.result is not None:
+            object.__setattr__(self, "data", dict(vars(self.result)))
 
     @property
     def exit_code(self) -> int:
@@ -128,10 +151,3 @@ class Report:
     @property
     def ok(self) -> bool:
         return self.exit_code == 0
-
-    def strictly(self, strict: bool) -> "Report":
-        """With `strict`, the same report with its warnings as errors."""
-        if not strict:
-            return self
-        findings = (replace(item, severity="error") if item.severity == "warning" else item for item in self.findings)
-        return replace(self, findings=tuple(findings))

@@ -1,5 +1,6 @@
 """Make text safe to show: no secrets, no terminal escapes, no unquoted words in commands."""
 
+import difflib
 import os
 import re
 import shlex
@@ -13,19 +14,9 @@ VARIABLE = re.compile(r"\$\{(\w+)\}|\$([A-Z_][A-Z0-9_]*)\b")  # A bare `$word` i
 _ONLY_VARIABLES = re.compile(rf"(?:(?:[\w.-]+|{VARIABLE.pattern}):)?(?:{VARIABLE.pattern})")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
-_expanded_values: set[str] = set()
-
-
-def keep_secret(value: str) -> None:
-    """Remember a value that was expanded into an address, so that `redact` hides it in a tool's messages."""
-    if len(value) >= 4:
-        _expanded_values.add(value)
-
 
 def redact(text: str) -> str:
     """Replace passwords and tokens in URLs with stars."""
-    for value in _expanded_values:
-        text = text.replace(value, "***")
     if "://" not in text:
         return text
     text = _USERINFO.sub(lambda match: match[0] if _is_public(match[1]) else "***@", text)
@@ -71,7 +62,5 @@ def some(items: Iterable[str], limit: int = 5) -> str:
 
 def suggestion(word: str, choices: Iterable[str]) -> str | None:
     """A hint that names the nearest choice, if any is near."""
-    import difflib
-
     near = difflib.get_close_matches(word, list(choices), n=1, cutoff=0.7)
     return f"did you mean `{near[0]}`?" if near else None

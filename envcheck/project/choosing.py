@@ -5,77 +5,98 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from envcheck.catalog.history import conda_python_packages
 from envcheck.drift.requirements import Checker
 from envcheck.formats.documents import merge, read_document
+from envcheck.formats.script_block import OPENING
 from envcheck.host.files import shown
+from envcheck.host.reading import read_text
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.inventory import Inventory
-from envcheck.model.locks import Lock
+from envcheck.model.locks import TOOLS, Lock
 from envcheck.model.names import canonical
 from envcheck.model.project import Declared, Project
 from envcheck.model.report import Finding, PassedOver
 from envcheck.model.requirements import Manifest
-from envcheck.project.declared import TOOLS, for_target, read_declared
-from envcheck.project.files import ENVIRONMENT_FILES, LOCK_FILES, find_file, script_with_block, search_path
+from envcheck.model.usage import ignore_comments
+from envcheck.project.declared import for_target, read_declared
 from envcheck.target import layout
-from envcheck.target.tools import is_owned
+from envcheck.target.overlaps import loose_modules
+from envcheck.target.tools import can_sync, is_owned
 
 _METADATA_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+ENVIRONMENT_FILES = ("environment.yml", "environment.yaml")
+LOCK_FILES = ("conda-lock.yml", "pylock.toml", "pixi.lock", "uv.lock", "poetry.lock")
 _SOURCE_FILES = (*ENVIRONMENT_FILES, "pixi.toml", "requirements.txt", "requirements.in", *_METADATA_FILES)
+PROJECT_FILES = (*_SOURCE_FILES, *LOCK_FILES, "envcheck.toml")
 
 
 def declared_for(inventory: Inventory, project: Project, named: Sequence[Path] = ()) -> Declared:
     """Return what is asked of a target: by the named files, else by those of the project that belong to it."""
+    is_conda = inventory.target.kind == "conda"
     if paths := named or project.files:
-        declared = read_declared(paths, with_sources=not named, conda=inventory.target.kind == "conda")
+        declared = read_declared(paths, with_sources=not named, conda=is_conda)
     else:
-        declared = _chosen(inventory)
-    places = (str(folder / name) for folder in search_path() for name in (*_SOURCE_FILES, *LOCK_FILES))
-    return for_target(replace(declared, looked_at=(*declared.looked_at, *places)), inventory)
+        declared = _chosen(inventory, project)
+    declared = for_target(declared, inventory)
+    files = filter(
+        os.path.isfile, {*declared.manifest.files, *map(shown, declared.manifest.included)} if declared.manifest else ()
+    )
+    return replace(
+        declared,
+        can_sync=can_sync(inventory),
+        modules=tuple(
+            module for folder in {project.folders[0], project.root} for module in loose_modules(str(folder), "project")
+        ),
+        comments={(file, line): ids for file in files for line, ids in ignore_comments(read_text(Path(file))).items()},
+        python_packages=conda_python_packages() if declared.conda and not is_conda else None,
+    )
 
 
 def files_to_lock(project: Project) -> list[Path]:
     """Return the files that `lock` solves when none is named."""
-    if paths := list(project.files) or _conda_file() or _pixi_file():
+    if paths := list(project.files) or _conda_file(project) or _pixi_file(project):
         return paths
-    metadata = _metadata_files()
+    metadata = _metadata_files(project)
     if metadata and any(lock.format in TOOLS for lock in read_declared(metadata).locks):
         return metadata
-    if path := find_file(["requirements.in", "requirements.txt"]):
+    if path := project.find(["requirements.in", "requirements.txt"]):
         return [path]
-    return metadata or _last_resort(())
+    return metadata or _last_resort(project, ())
 
 
-def declares_anything() -> bool:
+def declares_anything(project: Project) -> bool:
     """Return whether the project has any file that lists packages."""
     return bool(
-        _conda_file()
-        or _pixi_file()
-        or _metadata_files()
-        or find_file(["requirements.txt", "requirements.in"], LOCK_FILES)
-        or script_with_block(Path.cwd())
+        _conda_file(project)
+        or _pixi_file(project)
+        or _metadata_files(project)
+        or project.find(["requirements.txt", "requirements.in"], LOCK_FILES)
+        or _script_with_block(project.folders[0])
     )
 
 
-def _chosen(inventory: Inventory) -> Declared:
-    conda, pixi = _conda_file(), _pixi_file()
+def _chosen(inventory: Inventory, project: Project) -> Declared:
+    conda, pixi = _conda_file(project), _pixi_file(project)
     is_conda = inventory.target.kind == "conda"
     if is_conda and (conda or pixi):
         is_pixi = not conda or (pixi and layout.is_pixi(Path(inventory.target.prefix)))
         declared = read_declared(pixi if is_pixi else conda, with_sources=True)
     else:
-        declared = _for_pip(inventory) or read_declared(conda or pixi or _last_resort(LOCK_FILES), with_sources=True)
+        declared = _for_pip(inventory, project) or read_declared(
+            conda or pixi or _last_resort(project, LOCK_FILES), with_sources=True
+        )
         if not (declared.locks or (declared.manifest and declared.manifest.lists_packages)) and (conda or pixi):
             declared = read_declared(conda or pixi, with_sources=True)
-    return replace(declared, passed_over=(*declared.passed_over, *_others(declared)))
+    return replace(declared, passed_over=(*declared.passed_over, *_others(declared, project)))
 
 
-def _for_pip(inventory: Inventory) -> Declared | None:
+def _for_pip(inventory: Inventory, project: Project) -> Declared | None:
     """A lock says what the environment is made from. Without one, every file holds that it may be made from."""
     choices, unread = [], []
     for find in (_metadata_files, _requirements_file):
         try:
-            choices += [read_declared(paths, with_sources=True, conda=False)] if (paths := find()) else []
+            choices += [read_declared(paths, with_sources=True, conda=False)] if (paths := find(project)) else []
         except EnvcheckError as error:
             unread.append(error)
     if unread and not choices:
@@ -110,17 +131,17 @@ def _is_for_developers(listed: Manifest, metadata: Manifest, inventory: Inventor
     return outcomes.count("drifted") > outcomes.count("ok")
 
 
-def _others(declared: Declared) -> Iterator[PassedOver]:
+def _others(declared: Declared, project: Project) -> Iterator[PassedOver]:
     """Yield the project's other files of requirements, each with the reason why it was not read."""
     manifest = declared.manifest
-    is_conda = bool(manifest and manifest.conda) or any(lock.conda for lock in declared.locks)
+    is_conda = declared.conda
     seen = {
         *declared.files,
         *(item.file for item in declared.passed_over),
         *map(shown, manifest.included if manifest else ()),
     }
     for name in (*_SOURCE_FILES, *LOCK_FILES):
-        path = find_file([name])
+        path = project.find([name])
         if path is None or shown(path) in seen or (name in _METADATA_FILES and not _mentions_packages(path)):
             continue
         if name.startswith("pixi"):
@@ -138,23 +159,23 @@ def _mentions_packages(path: Path) -> bool:
     return b"dependencies" in content or b"install_requires" in content
 
 
-def _conda_file() -> list[Path]:
-    return list(filter(None, [find_file(ENVIRONMENT_FILES)]))
+def _conda_file(project: Project) -> list[Path]:
+    return list(filter(None, [project.find(ENVIRONMENT_FILES)]))
 
 
-def _pixi_file() -> list[Path]:
-    pyproject = find_file(["pyproject.toml"])
+def _pixi_file(project: Project) -> list[Path]:
+    pyproject = project.find(["pyproject.toml"])
     in_pyproject = pyproject if pyproject and b"[tool.pixi" in pyproject.read_bytes() else None
-    return list(filter(None, [find_file(["pixi.toml"]) or in_pyproject]))
+    return list(filter(None, [project.find(["pixi.toml"]) or in_pyproject]))
 
 
-def _requirements_file() -> list[Path]:
-    return list(filter(None, [find_file(["requirements.txt"], ["requirements.in"])]))
+def _requirements_file(project: Project) -> list[Path]:
+    return list(filter(None, [project.find(["requirements.txt"], ["requirements.in"])]))
 
 
-def _metadata_files() -> list[Path]:
+def _metadata_files(project: Project) -> list[Path]:
     """Return the nearest files that describe the project as a package. A file of tool settings does not."""
-    for folder in search_path():
+    for folder in project.folders:
         found = []
         for path in filter(os.path.isfile, (folder / name for name in _METADATA_FILES)):
             document = read_document(path)
@@ -170,10 +191,16 @@ def _metadata_files() -> list[Path]:
     return []
 
 
-def _last_resort(locks: Sequence[str]) -> list[Path]:
-    if path := find_file(locks) or script_with_block(Path.cwd()):
+def _last_resort(project: Project, locks: Sequence[str]) -> list[Path]:
+    if path := project.find(locks) or _script_with_block(project.folders[0]):
         return [path]
     raise EnvcheckError(
         "there is no environment.yml, requirements.txt, pixi.toml or pyproject.toml with dependencies here",
         hint="name a file, or let `envcheck init` draft one; `envcheck probe` needs no file",
     )
+
+
+def _script_with_block(folder: Path) -> Path | None:
+    """Return the folder's script that lists its own requirements, if there is exactly one."""
+    scripts = [path for path in folder.glob("*.py") if path.is_file() and OPENING.encode() in path.read_bytes()]
+    return scripts[0] if len(scripts) == 1 else None

@@ -10,15 +10,16 @@ from envcheck.drift.requirements import Checker
 from envcheck.drift.staleness import stale_lock
 from envcheck.formats.documents import merge, read_document, read_lock
 from envcheck.formats.local_projects import local_needs
+from envcheck.formats.relaxed import with_changes
 from envcheck.host.files import shown
 from envcheck.model.inventory import Inventory
-from envcheck.model.locks import Lock
+from envcheck.model.locks import TOOLS, Lock
 from envcheck.model.project import Declared
-from envcheck.model.report import Finding, PassedOver
+from envcheck.model.reasons import Reason
+from envcheck.model.report import PassedOver
 from envcheck.model.requirements import Manifest
 from envcheck.target import layout
 
-TOOLS = ("uv", "pixi", "poetry")  # Their locks are theirs to write.
 _FEWEST_DIFFERENCES = 5
 
 
@@ -111,15 +112,13 @@ def relaxed(manifest: Manifest, lock: Lock | None, platform: str) -> Manifest:
     """The source as the lock's `--relax` changed it."""
     if not (lock and lock.provenance and lock.provenance.relaxed):
         return manifest
-    from envcheck.formats.relaxed import with_changes
-
     return replace(manifest, requirements=with_changes(manifest.requirements, lock.provenance.relaxed, platform))
 
 
 def staleness(
     manifest: Manifest, lock: Lock, platforms: Sequence[str], python: str, environment: str = ""
-) -> Finding | None:
-    """The finding, if the lock does not fit its sources, of which the manifest may be only some."""
+) -> Reason | None:
+    """Return why a lock does not fit its sources, if so. Of those, the manifest may be only some."""
     if lock.provenance and lock.provenance.groups:
         manifest = manifest.choosing(lock.provenance.groups)
     given = {os.path.realpath(file) for file in manifest.files}

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import Any
+from xml.etree import ElementTree
 
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.report import Finding, Report
@@ -42,7 +44,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, str):
         return redact(value)
     if hasattr(value, "__dataclass_fields__"):
-        return {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__}
+        return {item.name: _plain(getattr(value, item.name)) for item in fields(value) if not item.metadata}
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
@@ -67,8 +69,6 @@ def annotations(report: Report) -> Iterator[str]:
 
 def as_junit(report: Report) -> str:
     """A test case for each requirement and probe, and for each finding about neither. Only errors fail."""
-    from xml.etree import ElementTree
-
     suite = ElementTree.Element("testsuite", name=f"envcheck {report.command}")
     unplaced = list(report.findings)
 

@@ -23,6 +23,12 @@ def progress_for(command: str, verbosity: int) -> Progress:
 
 def print_report(report: Report, form: str, verbosity: int) -> None:
     """Print to stdout."""
+    if output := rendered(report, form, verbosity):
+        Terminal(sys.stdout).write(output)
+
+
+def rendered(report: Report, form: str, verbosity: int) -> str:
+    """Return what is printed for a report."""
     terminal = Terminal(sys.stdout)
     if form == "json":
         output = machine.as_json(report)
@@ -36,8 +42,7 @@ def print_report(report: Report, form: str, verbosity: int) -> None:
             line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line for line in output.split("\n")
         ]
         output = "\n".join([*machine.annotations(report), *inert]).replace("##[", "## [")
-    if output:
-        terminal.write(output)
+    return output
 
 
 def print_error(command: str, error: EnvcheckError, form: str) -> None:

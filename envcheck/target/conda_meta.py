@@ -87,3 +87,12 @@ def _without_paths_data(content: bytes) -> bytes:
             if end >= 0:
                 return content[: start + len(opening)] + content[end:]
     return content
+
+
+def activation_variables(prefix: str) -> tuple[str, ...]:
+    """Return the names of the variables that conda sets on activation. Their values may be secret."""
+    try:
+        with open(os.path.join(prefix, "conda-meta", "state"), "rb") as stream:
+            return tuple(json.load(stream)["env_vars"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return ()

@@ -39,27 +39,29 @@ def named_target(
     return None
 
 
-def default_target(project: Project, folders: list[Path], declared_name: Callable[[], str | None]) -> Choice:
+def default_target(
+    project: Project, declared_name: Callable[[], str | None], environ: Mapping[str, str], *, guess: bool = True
+) -> Choice:
     """The target when no option names one. A commit hook's own environment is never it."""
     if choice := named_target(project.python, project.prefix, project.name, "the project's settings"):
         return choice
-    if active := _active(os.environ):
+    if active := _active(environ):
         return _in_prefix(active), "the active environment"
-    for folder in folders:
-        places = [os.environ.get("UV_PROJECT_ENVIRONMENT") or ".venv", ".venv", ".pixi/envs/default"]
+    for folder in project.folders:
+        places = [environ.get("UV_PROJECT_ENVIRONMENT") or ".venv", ".venv", ".pixi/envs/default"]
         for place in places:
             if python := layout.python_in(folder / place):
                 return python, f"the project's {place}"
         if (folder / "poetry.lock").exists() and (made := layout.poetry_environments(folder)):
             return _in_prefix(made[0]), "Poetry's environment for the project"
-    if (name := declared_name()) and (located := conda_environment(name)):
+    if (name := declared_name()) and (located := conda_environment(name, environ)):
         return _in_prefix(located), f"the conda environment that the file names, {name}"
-    search = path_without_hooks(os.environ)
-    in_hook = bool(os.environ.get("PRE_COMMIT")) or len(search) < len(os.environ.get("PATH", "").split(os.pathsep))
+    search = path_without_hooks(environ)
+    in_hook = bool(environ.get("PRE_COMMIT")) or len(search) < len(environ.get("PATH", "").split(os.pathsep))
     for folder_on_path in search:
         found = shutil.which("python", path=folder_on_path) or shutil.which("python3", path=folder_on_path)
         # An editor's PATH leads to a system Python that the project never uses, and a verdict on that would mislead.
-        if found and not in_hook:
+        if found and guess and not in_hook:
             return Path(os.path.abspath(found)), "the first python on PATH"
     raise EnvcheckError(
         "cannot tell which environment this project uses: none is active, and it has no .venv",

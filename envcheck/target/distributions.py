@@ -4,8 +4,11 @@ import csv
 import json
 import os
 import re
+import zipfile
 from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
+
+from packaging.direct_url import DirectUrl, DirectUrlValidationError
 
 from envcheck.host.files import listing
 from envcheck.model.inventory import Distribution, Place
@@ -92,8 +95,6 @@ def _optional(folder: str, name: str) -> str:
 
 
 def _zipped_egg(path: str) -> str:
-    import zipfile
-
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.read("EGG-INFO/PKG-INFO").decode("utf-8", "replace")
@@ -125,15 +126,19 @@ def _direct_url(folder: str) -> Source | None:
     if not text:
         return None
     try:
-        record = json.loads(text)
-        url, subdirectory = without_secrets(record["url"]), record.get("subdirectory")
-        if vcs := record.get("vcs_info"):
-            url = url if url.startswith(f"{vcs['vcs']}+") else f"{vcs['vcs']}+{url}"
-            return Source("vcs", url, vcs.get("requested_revision"), vcs.get("commit_id"), subdirectory)
-        if "dir_info" in record:
-            return Source("path", path_of_url(url), editable=bool(record["dir_info"].get("editable")))
-        archive = record.get("archive_info") or {}
-        sha256 = (archive.get("hashes") or {}).get("sha256") or archive.get("hash", "").partition("sha256=")[2]
-        return Source("url", url, subdirectory=subdirectory, sha256=sha256 or None)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        origin = DirectUrl.from_dict(json.loads(text))
+    except (ValueError, TypeError, AttributeError, DirectUrlValidationError) as error:
         raise ValueError(f"its direct_url.json is damaged ({error})") from error
+    url = without_secrets(origin.url)
+    if vcs := origin.vcs_info:
+        return Source(
+            "vcs",
+            f"{vcs.vcs}+{url.removeprefix(vcs.vcs + '+')}",
+            vcs.requested_revision,
+            vcs.commit_id,
+            origin.subdirectory,
+        )
+    if origin.dir_info:
+        return Source("path", path_of_url(url), editable=bool(origin.dir_info.editable))
+    hashes = (origin.archive_info.hashes if origin.archive_info else None) or {}
+    return Source("url", url, subdirectory=origin.subdirectory, sha256=hashes.get("sha256"))

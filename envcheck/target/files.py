@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from envcheck.host.machine import usable_cores
 from envcheck.model.inventory import CondaPackage, Distribution, Inventory
+from envcheck.model.observation import ChangedFile
 from envcheck.target.conda_meta import read_paths
 from envcheck.target.distributions import installer, recorded_files
 from envcheck.target.overlaps import ACCIDENTAL
@@ -19,8 +20,8 @@ _BLOCK = 1 << 20
 _LARGE = 1 << 16
 
 
-def changed_files(inventory: Inventory) -> dict[Owner, list[tuple[str, str]]]:
-    """For each package, its files that are `changed` or `gone`. Bytecode is left out: Python rewrites it."""
+def changed_files(inventory: Inventory) -> tuple[ChangedFile, ...]:
+    """Return the files that are `changed` or `gone`. Bytecode is left out: Python rewrites it."""
     owners: dict[str, Owner] = {}
     allowed: dict[str, set[str | None]] = defaultdict(set)  # Several packages may ship one file. None allows anything.
     sizes: dict[str, int] = {}
@@ -46,10 +47,8 @@ def changed_files(inventory: Inventory) -> dict[Owner, list[tuple[str, str]]]:
     with ThreadPoolExecutor(workers) as pool:
         parts = pool.map(check, [large[start::workers] for start in range(workers)])
         bad = check([path for path in owners if sizes[path] < _LARGE]) + [item for part in parts for item in part]
-    changes: dict[Owner, list[tuple[str, str]]] = defaultdict(list)
-    for path, state in sorted(bad):
-        changes[owners[path]].append((os.path.relpath(path, os.path.realpath(inventory.target.prefix)), state))
-    return dict(changes)
+    prefix = os.path.realpath(inventory.target.prefix)
+    return tuple(ChangedFile(*owners[path], os.path.relpath(path, prefix), state) for path, state in sorted(bad))
 
 
 def _is_the_systems(distribution: Distribution, inventory: Inventory) -> bool:

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from envcheck.host.cache import Cache, digest
 from envcheck.host.files import Stamp, listing, stamps
@@ -13,9 +12,7 @@ from envcheck.model.inventory import CondaPackage, Distribution, Inventory, Plac
 from envcheck.model.platforms import platform_of
 from envcheck.model.report import Target
 from envcheck.target import conda_meta, distributions, layout, overlaps
-
-if TYPE_CHECKING:
-    from envcheck.target.query import Facts
+from envcheck.target.query import Facts, querying
 
 _PATH_VARIABLES = (
     "PYTHONPATH",
@@ -41,14 +38,14 @@ def take_inventory(
     inventory: Inventory | None = cache.get(*key)
     if inventory is None:
         inventory, watched, is_launcher = _read(python, environ)
-        if not is_launcher:  # A pyenv shim may start another interpreter next time.
+        if is_launcher:  # A pyenv shim may start another interpreter next time.
+            cache.can_replay = False
+        else:
             cache.put(*key, value=inventory, watch=watched)
     return replace(inventory, target=replace(inventory.target, chosen_by=chosen_by))
 
 
 def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, Stamp], bool]:
-    from envcheck.target.query import querying
-
     unreadable: list[tuple[str, str]] = []
     likely = str(python.parent if layout.is_conda(python.parent) else python.parent.parent)
     with querying(python, environ) as answer:
@@ -92,6 +89,7 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
         clashes=tuple(overlaps.clashes(found)),
         unreadable=tuple(unreadable),
         displaced=tuple(_displaced(facts.prefix, conda, found)),
+        variables=conda_meta.activation_variables(facts.prefix),
         site_packages=facts.site_packages,
         fingerprint=digest(facts, watched),
     )
@@ -100,7 +98,7 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
 
 def _conda_packages(prefix: str, unreadable: list[tuple[str, str]]) -> tuple[dict[str, Stamp], list[CondaPackage]]:
     paths = conda_meta.record_paths(prefix)
-    watched = stamps([os.path.join(prefix, "conda-meta"), *paths])
+    watched = stamps([os.path.join(prefix, "conda-meta"), os.path.join(prefix, "conda-meta", "state"), *paths])
     packages = []
     for path in paths:
         try:
@@ -110,7 +108,7 @@ def _conda_packages(prefix: str, unreadable: list[tuple[str, str]]) -> tuple[dic
     return watched, packages
 
 
-def _places(facts: "Facts", environ: dict[str, str]) -> dict[str, Place]:
+def _places(facts: Facts, environ: dict[str, str]) -> dict[str, Place]:
     """Each distinct entry of the import path, and how it got there."""
     pythonpath = (
         {os.path.realpath(entry) for entry in environ["PYTHONPATH"].split(os.pathsep)}

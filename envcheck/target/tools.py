@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from uv import find_uv_bin
+
 from envcheck.host.files import shown
 from envcheck.model.inventory import Inventory
 from envcheck.model.repair import Repair
@@ -38,8 +40,6 @@ def repair_tools(inventory: Inventory) -> Repair:
         return Repair(prefix, ("uv", "pip"), ("--python", python), conda)
     if is_hook_environment(Path(sys.prefix)):
         return Repair(prefix, (python, "-m", "pip"), conda=conda, first=(python, "-m", "ensurepip"))
-    from uv import find_uv_bin
-
     return Repair(prefix, (find_uv_bin(), "pip"), ("--python", python), conda)
 
 

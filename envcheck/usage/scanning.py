@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 
 from envcheck.host.cache import Cache, digest
-from envcheck.host.files import Stamp, shown, stamp
+from envcheck.host.files import Stamp, shown
 from envcheck.model.faults import Api
 from envcheck.model.project import Project
 from envcheck.model.usage import FileUsage, Usage, Use, ignore_comments
@@ -26,7 +26,7 @@ def scan_project(project: Project, apis: Iterable[Api], cache: Cache) -> Usage:
     now = {}
     for name in source_files(project.root, project.exclude):
         path = os.path.join(project.root, name)
-        current = stamp(path)
+        current = cache.watch([path])[path]
         if path in before and before[path][0] == current:
             now[path] = before[path]
         else:

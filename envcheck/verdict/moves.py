@@ -14,22 +14,11 @@ from envcheck.model.faults import Fault, Stack
 from envcheck.model.inventory import Inventory
 from envcheck.model.names import family, needed_name, pypi_name
 from envcheck.model.platforms import is_before
+from envcheck.model.reasons import Move
 from envcheck.model.requirements import Requirement
-from envcheck.verdict.severity import Exposure
+from envcheck.verdict.severity import Policy
 
 _LAST = 999  # Stands for the last release of a series, whose number is not known offline.
-
-
-@dataclass(frozen=True)
-class Move:
-    """Where a package should go, and what keeps it from there."""
-
-    name: str
-    specifier: str
-    newest: bool = False  # The newest release that the project allows is in the range.
-    blocked_by: tuple[
-        Requirement, ...
-    ] = ()  # Lines of the project, or needs of installed packages, which have no file.
 
 
 @dataclass(frozen=True)
@@ -39,7 +28,7 @@ class Mover:
     inventory: Inventory
     bounds: Sequence[Requirement]
     faults: Collection[Fault]
-    exposure: Exposure
+    policy: Policy
 
     def out_of(self, fault: Fault) -> Move | None:
         """Return the way out of a fault. None if every release in reach has it, or has another that matters here."""
@@ -94,17 +83,15 @@ class Mover:
         is_forward = run[0] > (_version(self.inventory.stack.versions.get(name, "")) or Version("0"))
         clauses = [f">={start}"] if start and is_forward else []
         if after:
-            clauses.append(
-                f"<={run[-1]}" if _LAST in after[0].release or _is_next(run[-1], after[0]) else f"<{after[0]}"
-            )
+            clauses.append(f"<={run[-1]}" if _LAST in after[0].release else f"<{after[0]}")
         blocked_by = () if is_held else tuple(item for item in limits if not _allows(item, run[0]))
         newest = not any(all(_allows(item, point) for item in limits) for point in after)
         return Move(name, ",".join(clauses), newest, blocked_by)
 
     def _matters(self, fault: Fault) -> bool:
-        if not (fault.confirmed or fault.own) or self.exposure.loudest(fault).severity == "note":
+        if not (fault.confirmed or fault.own) or self.policy.of_fault(fault)[0].severity == "note":
             return False
-        return fault.reach == "everyone" or self.exposure.usage.touches(fault)
+        return fault.reach == "everyone" or self.policy.usage.touches(fault)
 
     def _has(self, fault: Fault, name: str, version: Version) -> bool:
         stack = self.inventory.stack
@@ -137,10 +124,6 @@ def _version(text: str) -> Version | None:
 
 def _place(points: list[Version], version: Version) -> int:
     return sum(point < version for point in points)
-
-
-def _is_next(version: Version, other: Version) -> bool:
-    return (version.major, version.minor, version.micro + 1) == (other.major, other.minor, other.micro)
 
 
 def _points(specifiers: Sequence[str]) -> list[Version]:

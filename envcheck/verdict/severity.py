@@ -1,36 +1,32 @@
-"""How loud a finding is for a project."""
+"""How loud each reason is for a project. No other module sets a severity."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from envcheck.model.faults import Fault
 from envcheck.model.project import Accepted
+from envcheck.model.reasons import Reason, Why
 from envcheck.model.report import Acceptance, Finding, Severity
 from envcheck.model.usage import Usage, Use
 
 Key = tuple[str, str, str]  # What a baseline knows a finding by: its id, its file and its subject.
+Said = TypeVar("Said", Reason, Finding)
 _LOUDEST_FIRST = ("error", "warning", "note")
 
 
 @dataclass(frozen=True)
-class Place:
-    """One report of a fault: at a use, or with no place if the code is not seen to have any."""
-
-    use: Use | None
-    severity: Severity
-    accepted: Acceptance | None = None
-
-
-@dataclass(frozen=True)
-class Exposure:
+class Policy:
     """What a project's code uses, and what the project has agreed to live with."""
 
     usage: Usage = field(default_factory=Usage)
     ignored: Mapping[str, str] = field(default_factory=dict)  # Id to reason.
     named: Collection[str] = ()  # The faults that the command line asks about.
     baseline: tuple[Accepted, ...] = ()
+    strict: bool = False
+    settings_file: str | None = None
 
     @cached_property
     def _allowed(self) -> Counter[Key]:
@@ -39,58 +35,87 @@ class Exposure:
             allowed[entry.id, entry.file, entry.subject] += entry.count
         return allowed
 
-    def places(self, fault: Fault) -> list[Place]:
-        """Return each report of a fault that is present, the loudest first."""
+    def of_fault(self, fault: Fault, version: str = "") -> list[Reason]:
+        """Return a reason for each use of a fault that is present, the loudest first. With no use there is one."""
         uses: list[Use | None] = [*sorted(self.usage.of(fault), key=lambda use: (use.file, use.line))] or [None]
+        facts = {"version": version, "ignored": self.ignored.get(fault.id, "")}
         seen = Counter[Key]()
-        places = []
+        reasons = []
         for use in uses:
+            reason = Reason(Why.FAULT, fault.package, facts, fault=fault, severity=self._of_use(fault, use))
+            if use:
+                reason = replace(reason, file=use.file, line=use.line, subject=use.code)
             accepted: Acceptance | None = None
-            key = (fault.id, use.file, use.code) if use and fault.reach == "api" else (fault.id, "", "")
             if fault.id in self.ignored:
                 accepted = "setting"
             elif use and {fault.id, "fault"} & set(use.ignored):
                 accepted = "comment"
-            elif seen[key] < self._allowed[key] and fault.id not in self.named:
+            elif seen[key := baseline_key(reason)] < self._allowed[key] and fault.id not in self.named:
                 accepted = "baseline"
                 seen[key] += fault.reach == "api"
-            places.append(Place(use, "note" if accepted else self._severity(fault, use), accepted))
-        places.sort(key=lambda place: _LOUDEST_FIRST.index(place.severity))
-        return places if fault.reach == "api" else places[:1]
+            reasons.append(replace(reason, severity="note", accepted=accepted) if accepted else reason)
+        reasons.sort(key=lambda reason: _LOUDEST_FIRST.index(reason.severity))
+        return reasons if fault.reach == "api" else reasons[:1]
 
-    def loudest(self, fault: Fault) -> Place:
-        """Return the report of a fault that matters most."""
-        return self.places(fault)[0]
+    def of_range(self, fault: Fault, version: str) -> Reason:
+        """Return the loudest reason for a fault that only its ranges show. Those of an unconfirmed one cannot block."""
+        reason = self.of_fault(fault, version)[0]
+        is_unproved = reason.severity == "error" and not (fault.confirmed or fault.own)
+        return self.strictly(replace(reason, severity="warning") if is_unproved else reason)
 
-    def _severity(self, fault: Fault, use: Use | None) -> Severity:
+    def _of_use(self, fault: Fault, use: Use | None) -> Severity:
         if fault.reach == "advisory":
             return "note"
         if fault.reach == "everyone" or fault.id in self.named or (use and use.chance == "likely"):
             return "error"
         return "warning"
 
-    def accept(self, findings: Iterable[Finding], comments: Mapping[tuple[str, int], Collection[str]]) -> list[Finding]:
-        """Make notes of the findings, other than faults, that a comment on their line or the baseline accepts."""
+    def rated(self, reasons: Iterable[Reason], *, gpu: Severity = "error") -> list[Reason]:
+        """Give its severity to each reason that is not about a fault. `gpu` is that of a GPU stack that cannot work."""
+        rated = []
+        for reason in reasons:
+            severity: Severity = "warning" if reason.code in ("extra", "unchecked", "input") else "error"
+            is_ignored = all(part.fault and part.fault.id in self.ignored for part in reason.parts)
+            if reason.why is Why.GPU:
+                severity = gpu
+            elif reason.why is Why.NOT_SCANNED or (reason.why is Why.COULD_NOT_TELL and is_ignored):
+                severity = "note"
+            rated.append(reason if reason.why is Why.FAULT else replace(reason, severity=severity))
+        return rated
+
+    def settled(self, said: Iterable[Said], comments: Mapping[tuple[str, int], Collection[str]]) -> tuple[Said, ...]:
+        """Make notes of what a comment on its line or the baseline accepts, and apply `strict` to the rest."""
         seen = Counter[Key]()
-        accepted = []
-        for finding in findings:
-            if finding.code != "fault" and finding.severity != "note":
-                key = baseline_key(finding, None)
-                if finding.code in comments.get((finding.file or "", finding.line or 0), ()):
-                    finding = replace(finding, severity="note", accepted="comment")
-                elif seen[key] < self._allowed[key]:
+        settled = []
+        for item in said:
+            if item.code != "fault" and item.severity != "note":
+                if item.code in comments.get((item.file or "", item.line or 0), ()):
+                    item = replace(item, severity="note", accepted="comment")
+                elif seen[key := baseline_key(item)] < self._allowed[key]:
                     seen[key] += 1
-                    finding = replace(finding, severity="note", accepted="baseline")
-            accepted.append(finding)
-        return accepted
+                    item = replace(item, severity="note", accepted="baseline")
+            settled.append(self.strictly(item))
+        return tuple(settled)
+
+    def strictly(self, item: Said) -> Said:
+        """Return a warning as an error, if the project is strict."""
+        return replace(item, severity="error") if self.strict and item.severity == "warning" else item
 
 
-def baseline_key(finding: Finding, fault: Fault | None) -> Key:
+def gpu_severity(*, has_gpu: bool, is_required: bool, is_proof: bool) -> Severity:
+    """Return how loud a GPU stack is that cannot work. A lock may be meant for another machine than its proof."""
+    return "note" if not (has_gpu or is_required) else "warning" if is_proof else "error"
+
+
+def baseline_key(item: Reason | Finding) -> Key:
     """Return what a finding is known by in a baseline. It holds no line number, so that code may move."""
-    if fault and fault.reach != "api":
-        return finding.id, "", ""
-    if fault or finding.subject:
-        return finding.id, finding.file or "", finding.subject or ""
+    fault = item.fault if isinstance(item, Reason) else None
+    if fault and item.code == "fault":
+        return (fault.id, item.file or "", item.subject or "") if fault.reach == "api" else (fault.id, "", "")
     # A path in what was found would tie the baseline to one machine.
-    found = finding.found if finding.code in ("version", "build", "broken-dependency") else None
-    return finding.id, finding.file or "", " ".join(filter(None, [finding.probe or finding.package, found]))
+    found = item.found if item.code in ("version", "build", "broken-dependency") else None
+    return (
+        item.code,
+        item.file or "",
+        item.subject or " ".join(filter(None, [fault.id if fault else item.package, found])),
+    )

@@ -6,15 +6,20 @@ import shutil
 
 from envcheck.host.cache import cache_dir
 from envcheck.host.files import listing
+from envcheck.model.options import CacheOptions
 from envcheck.model.report import Report, lines
+from envcheck.model.results import CacheResult
+from envcheck.project.context import Context
+from envcheck.workflows.command import command
 
 # Only these are envcheck's: the folder may be one that the user keeps other things in.
 _OWN = {"results": r"\.?[0-9a-f]{40}\.entry.*", "stacks": r"[0-9a-f]{12}(\.lock)?", "scratch": r"envcheck-\w{8}"}
 
 
-def cache(*, clear: bool = False) -> Report:
+@command(CacheOptions)
+def cache(options: CacheOptions, _context: Context) -> Report:
     """Say where the cache is, or empty it. rattler's and uv's package caches are theirs, and stay."""
-    root = cache_dir()
+    root, clear = cache_dir(), options.clear
     paths = [
         root / part / name
         for part, pattern in _OWN.items()
@@ -27,6 +32,4 @@ def cache(*, clear: bool = False) -> Report:
         else:
             os.unlink(path)
     text = f"Cleared {root}" if clear else str(root)
-    return Report(
-        "cache", sections=(lines(None, text),), data={"path": str(root), "entries": 0 if clear else len(paths)}
-    )
+    return Report("cache", sections=(lines(None, text),), result=CacheResult(str(root), 0 if clear else len(paths)))

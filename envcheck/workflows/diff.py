@@ -1,11 +1,10 @@
 """`envcheck diff`: compare two environments or locks."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 from envcheck.catalog.ranges import matching_range
-from envcheck.drift.difference import KINDS, Difference, differences
+from envcheck.drift.difference import differences
 from envcheck.drift.locked import applicable, misfit
 from envcheck.drift.staleness import as_inventory
 from envcheck.formats.documents import read_lock
@@ -15,75 +14,41 @@ from envcheck.model.errors import EnvcheckError
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
 from envcheck.model.locks import Lock, lock_python
+from envcheck.model.options import DiffOptions
 from envcheck.model.report import Report, Section, lines
+from envcheck.model.results import DiffResult
+from envcheck.project.context import Context
+from envcheck.report.differences import change_data, change_sections
 from envcheck.target.discovery import conda_environment, named_target
 from envcheck.target.inventory import take_inventory
-from envcheck.workflows.setting import PathLike, Setting
+from envcheck.workflows.command import command
 
 
-def diff(first: PathLike, second: PathLike, *, platform: str | None = None, cache: bool = True) -> Report:
+@command(DiffOptions)
+def diff(options: DiffOptions, context: Context) -> Report:
     """Each side is a lock, an environment's folder, an interpreter, or a conda environment's name."""
-    setting = Setting(use_cache=cache)
-    sides = [_open(os.fspath(side), setting) for side in (first, second)]
+    sides = [_open(os.fspath(side), context) for side in (options.first, options.second)]
     installed = next((side for side in sides if isinstance(side, Inventory)), None)
     listed = [side.platforms for side in sides if isinstance(side, Lock) and side.platforms]
     common = [name for name in (machine.this_platform(), *platforms.ALL) if all(name in names for names in listed)]
-    chosen = (
-        platforms.checked(platform)
-        if platform
-        else installed.platform
-        if installed
-        else next(iter(common), machine.this_platform())
-    )
+    usual = installed.platform if installed else next(iter(common), machine.this_platform())
+    chosen = platforms.checked(options.platform) if options.platform else usual
     before, after = (side if isinstance(side, Inventory) else _as_inventory(side, chosen, installed) for side in sides)
     found = differences(before, after)
-    faults = [fault for fault in setting.catalog.values() if fault.is_fault]
+    faults = [fault for fault in context.catalog.values() if fault.is_fault]
     had, has = ({fault.id for fault in faults if _has(fault, side)} for side in (before, after))
     coming, going = ([fault for fault in faults if fault.id in ids] for ids in (has - had, had - has))
     sections = change_sections(found)
     for title, group in (("known faults that come", coming), ("known faults that go", going)):
-        sections.append(
-            Section(
-                title,
-                tuple(
-                    (fault.id, f"{fault.package} {fault.title}" + " (unconfirmed)" * (not fault.confirmed))
-                    for fault in group
-                ),
-            )
-        )
-    data = {
-        "platform": chosen,
-        **change_data(found),
-        "faults_added": [fault.id for fault in coming],
-        "faults_removed": [fault.id for fault in going],
-    }
+        rows = ((item.id, f"{item.package} {item.title}{'' if item.confirmed else ' (unconfirmed)'}") for item in group)
+        sections.append(Section(title, tuple(rows)))
+    result = DiffResult(chosen, [item.id for item in coming], [item.id for item in going], **change_data(found))
     return Report(
-        "diff", sections=tuple(sections) if found else (lines(None, f"no difference on {chosen}"),), data=data
+        "diff", sections=tuple(sections) if found else (lines(None, f"no difference on {chosen}"),), result=result
     )
 
 
-def change_sections(found: Sequence[Difference], suffix: str = "") -> list[Section]:
-    """The differences by kind."""
-    return [lines(kind + suffix, *(str(item) for item in found if item.kind == kind)) for kind in KINDS]
-
-
-def change_data(found: Sequence[Difference]) -> dict[str, list[dict[str, str | None]]]:
-    """The same for JSON."""
-
-    def row(item: Difference) -> dict[str, str | None]:
-        sides = (("before", item.before), ("after", item.after))
-        held = item.after or item.before
-        return {
-            "name": item.name,
-            "manager": held.manager if held else None,
-            **{label: side.version if side else None for label, side in sides},
-            **{f"{label}_build": side.build or None if side else None for label, side in sides},
-        }
-
-    return {kind: [row(item) for item in found if item.kind == kind] for kind in KINDS}
-
-
-def _open(side: str, setting: Setting) -> Inventory | Lock:
+def _open(side: str, context: Context) -> Inventory | Lock:
     path = Path(side)
     if path.is_file() and not (path.name.startswith(("python", "pypy")) and os.access(path, os.X_OK)):
         return read_lock(path)
@@ -94,7 +59,7 @@ def _open(side: str, setting: Setting) -> Inventory | Lock:
         )
     choice = named_target(side, None, None) if path.exists() else named_target(None, None, side)
     assert choice is not None
-    return take_inventory(*choice, setting.cache)
+    return take_inventory(*choice, context.cache)
 
 
 def _as_inventory(lock: Lock, platform: str, installed: Inventory | None) -> Inventory:

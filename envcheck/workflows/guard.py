@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Sequence
 
+from envcheck.model.options import PathLike
 from envcheck.model.report import Report
-from envcheck.workflows.setting import PathLike
 from envcheck.workflows.verify import verify
 
 

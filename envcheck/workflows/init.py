@@ -7,15 +7,17 @@ import tomli_w
 
 from envcheck.formats.baseline import add_to_baseline
 from envcheck.host.files import shown, write_text
-from envcheck.model.progress import SILENT, Progress
+from envcheck.model.options import InitOptions
 from envcheck.model.report import Report, lines
+from envcheck.model.results import InitResult
 from envcheck.model.text import count
-from envcheck.project.choosing import declares_anything
+from envcheck.observe.observing import observe
+from envcheck.project.choosing import declared_for, declares_anything
+from envcheck.project.context import Context
 from envcheck.project.hook import CONFIG, add_hook
-from envcheck.verdict.severity import baseline_key
-from envcheck.workflows.probe import probe
-from envcheck.workflows.setting import PathLike, Setting
-from envcheck.workflows.verify import verify
+from envcheck.verdict.judge import judge
+from envcheck.verdict.severity import Key, baseline_key
+from envcheck.workflows.command import command
 
 _SETTINGS = """# Settings for envcheck.
 # Without `prefix`, `name` or `python`, it checks the active environment, else the project's own.
@@ -29,19 +31,11 @@ _SETTINGS = """# Settings for envcheck.
 """
 
 
-def init(
-    *,
-    baseline: bool = False,
-    python: PathLike | None = None,
-    prefix: PathLike | None = None,
-    name: str | None = None,
-    progress: Progress = SILENT,
-) -> Report:
+@command(InitOptions)
+def init(options: InitOptions, context: Context) -> Report:
     """Write the settings and the commit hook, where they are absent. `baseline` also accepts today's findings."""
-    setting = Setting(python, prefix, name)
-    project, target = setting.project, _target_setting(setting)
-    check = verify if declares_anything() or project.files else probe
-    found = check(python=python, prefix=prefix, name=name, progress=progress).findings if baseline else ()
+    project, target = context.project, _target_setting(options, context)
+    new = _unaccepted(context) if options.baseline else []
     written, steps = [], []
     if add_hook(project.root / CONFIG):
         written.append(project.root / CONFIG)
@@ -49,25 +43,33 @@ def init(
     if project.settings_file is None:
         written.insert(0, project.root / "envcheck.toml")
         write_text(written[0], _SETTINGS.format(target=tomli_w.dumps(target)))
-    new = [item for item in found if item.severity != "note"]
-    if new or (baseline and not project.baseline_file.exists()):
-        faults = (setting.catalog.get(item.id) for item in new)
-        add_to_baseline(project.baseline_file, map(baseline_key, new, faults))
+    if new or (options.baseline and not project.baseline_file.exists()):
+        add_to_baseline(project.baseline_file, new)
         written.append(project.baseline_file)
         steps.append(f"The baseline now accepts {count(len(new), 'more finding')}. Review it, and commit it.")
     said = [f"Wrote {shown(path)}" for path in written] or ["The project is already set up."]
-    return Report("init", sections=(lines(None, *said, *steps),), data={"written": list(map(shown, written))})
+    return Report("init", sections=(lines(None, *said, *steps),), result=InitResult(list(map(shown, written))))
 
 
-def _target_setting(setting: Setting) -> dict[str, str]:
+def _unaccepted(context: Context) -> list[Key]:
+    """Return what the baseline would know each of today's errors and warnings by."""
+    inventory, project = context.inventory(), context.project
+    case = context.case(declared_for(inventory, project) if project.files or declares_anything(project) else None)
+    verdict = judge(case, observe(context.runner(inventory), case.request(inventory)))
+    return [
+        baseline_key(item) for said in (verdict.reasons, verdict.remarks) for item in said if item.severity != "note"
+    ]
+
+
+def _target_setting(options: InitOptions, context: Context) -> dict[str, str]:
     """Return the setting for the target that the options name."""
-    if setting.named_target is None:
+    if context.named_target is None:
         return {}
-    if setting.name:
-        return {"name": setting.name}
-    key, value = ("prefix", setting.prefix) if setting.prefix else ("python", setting.python)
+    if options.name:
+        return {"name": options.name}
+    key, value = ("prefix", options.prefix) if options.prefix else ("python", options.python)
     path = Path(os.path.abspath(value or ""))
     if not path.exists():  # A program on PATH.
         return {key: os.fspath(value or "")}
-    is_inside = path.is_relative_to(setting.project.root)
-    return {key: "./" + path.relative_to(setting.project.root).as_posix() if is_inside else str(path)}
+    is_inside = path.is_relative_to(context.project.root)
+    return {key: "./" + path.relative_to(context.project.root).as_posix() if is_inside else str(path)}

@@ -1,142 +1,194 @@
-"""`envcheck lock`: choose among its jobs."""
+"""`envcheck lock`: solve, check, or write down what is already there."""
 
-import datetime
+import platform
 import re
-import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from envcheck.formats.documents import read_lock
 from envcheck.host.files import shown
 from envcheck.host.machine import this_platform
-from envcheck.model import platforms as known_platforms
+from envcheck.locking import ready
+from envcheck.locking.inputs import existing_lock, read_sources
+from envcheck.locking.job import end_of, start_job
+from envcheck.locking.output import write_lock
+from envcheck.locking.proof import proof_record
+from envcheck.locking.solving import solve_job
+from envcheck.locking.steering import Unavoidable
+from envcheck.model import platforms
 from envcheck.model.errors import EnvcheckError
-from envcheck.model.progress import SILENT, Progress
-from envcheck.model.report import Finding, Report, lines
-from envcheck.project.choosing import files_to_lock
+from envcheck.model.locks import Lock
+from envcheck.model.options import LockOptions
+from envcheck.model.project import Declared
+from envcheck.model.reasons import Reason, Why
+from envcheck.model.report import Finding, Report, Section, lines
+from envcheck.model.results import LockResult, StacksResult
+from envcheck.model.text import count
+from envcheck.observe.observing import observe
+from envcheck.project.choosing import declares_anything, files_to_lock
+from envcheck.project.context import Context
 from envcheck.project.declared import lock_places, read_declared, staleness
-from envcheck.workflows.setting import PathLike, Setting
+from envcheck.report.lock import NOTHING_WRITTEN, refusal, summarised
+from envcheck.report.wording import finding_for, worded
+from envcheck.verdict.judge import idle_ignores, judge
+from envcheck.workflows.command import command
+
+_JOBS = ("check", "from_env", "stack", "list_stacks")
+_SOLVING = ("update", "update_all", "as_of", "relax", "cuda", "channels", "platforms")
 
 
-def lock(
-    files: Sequence[PathLike] = (),
-    *,
-    output: PathLike | None = None,
-    platforms: Sequence[str] = (),
-    channels: Sequence[str] = (),
-    override_channels: bool = False,
-    prove: bool = True,
-    check: bool = False,
-    update: Sequence[str] = (),
-    update_all: bool = False,
-    as_of: str | None = None,
-    relax: bool = False,
-    from_env: bool = False,
-    stack: str | None = None,
-    list_stacks: bool = False,
-    cuda: str | None = None,
-    python: PathLike | None = None,
-    prefix: PathLike | None = None,
-    name: str | None = None,
-    strict: bool = False,
-    ignore: Sequence[str] = (),
-    cache: bool = True,
-    progress: Progress = SILENT,
-) -> Report:
+@command(LockOptions)
+def lock(options: LockOptions, context: Context) -> Report:
     """Resolve a known-good stack, prove it and write it; or check the lock that is there."""
-    setting = Setting(python, prefix, name, strict, ignore, cache)
-    jobs = [
-        flag
-        for flag, given in (
-            ("--check", check),
-            ("--from-env", from_env),
-            ("--stack", stack),
-            ("--list-stacks", list_stacks),
+    _refuse_nonsense(options)
+    if options.list_stacks:
+        return _list_stacks(context)
+    if options.stack:
+        return _lock_stack(options.stack, options, context)
+    paths = [Path(file) for file in options.files]
+    if not paths and (not options.from_env or context.project.files or declares_anything(context.project)):
+        paths = files_to_lock(context.project)
+    return (_lock_environment if options.from_env else _check if options.check else _solve)(paths, options, context)
+
+
+def _refuse_nonsense(options: LockOptions) -> None:
+    jobs = [name for name in _JOBS if getattr(options, name)]
+    # A check has always taken the options that the lock was made with.
+    solving = [name for name in (_SOLVING[:3] if options.check else _SOLVING) if getattr(options, name)]
+    if jobs and len(jobs + solving) > 1:
+        flags = (
+            f"--{name.replace('_', '-')}".replace("channels", "channel").replace("platforms", "platform")
+            for name in jobs + solving
         )
-        if given
-    ]
-    solving = [flag for flag, given in (("--update", update or update_all), ("--as-of", as_of)) if given]
-    if len(jobs) > 1 or (jobs and solving):
-        raise EnvcheckError(
-            f"{' and '.join((jobs + solving)[:2])} cannot be used together", hint="run them one after the other"
-        )
-    if override_channels and not channels:
+        raise EnvcheckError(f"{next(flags)} and {next(flags)} cannot be used together", hint="leave one of them out")
+    if options.override_channels and not options.channels:
         raise EnvcheckError("--override-channels leaves no channel", hint="name one with -c")
-    if cuda and not re.fullmatch(r"\d+(\.\d+)*", cuda):
-        raise EnvcheckError(f"`{cuda}` is not a CUDA version", hint="write it as in --cuda 12.4")
-    platforms = [known_platforms.checked(platform) for platform in platforms]
-    target = Path(output) if output else None
-    paths = [Path(file) for file in files]
-    if from_env or stack or list_stacks:
-        from envcheck.workflows import lock_ready
-
-        if from_env:
-            return setting.finished(
-                lock_ready.lock_environment(paths or _files_if_any(setting), target, prove, setting, progress)
-            )
-        return setting.finished(
-            lock_ready.lock_stack(stack, target, setting, progress) if stack else lock_ready.list_stacks(setting)
-        )
-    paths = paths or files_to_lock(setting.project)
-    if check:
-        return setting.finished(_check(paths, target, platforms))
-    from envcheck.workflows.lock_job import Wishes, start_job
-
-    wishes = Wishes(
-        target, platforms, channels, override_channels, prove, update, update_all, _end_of(as_of), relax, cuda
-    )
-    job = start_job(paths, bool(files), wishes, setting)
-    from envcheck.workflows.lock_solving import lock_sources  # Loaded while the channels arrive.
-
-    return setting.finished(lock_sources(job, setting, progress))
+    if options.cuda and not re.fullmatch(r"\d+(\.\d+)*", options.cuda):
+        raise EnvcheckError(f"`{options.cuda}` is not a CUDA version", hint="write it as in --cuda 12.4")
+    for name in options.platforms:
+        platforms.checked(name)
+    end_of(options.as_of)
 
 
-def _files_if_any(setting: Setting) -> list[Path]:
+def _solve(paths: list[Path], options: LockOptions, context: Context) -> Report:
+    job = start_job(paths, options, context)
+    files = (*job.manifest.files, job.earlier.file) if job.earlier else job.manifest.files
     try:
-        return files_to_lock(setting.project)
-    except EnvcheckError:
-        return []
+        with job.secrets.hidden_in_errors():
+            solved = solve_job(job, context)
+    except Unavoidable as error:
+        return Report("lock", findings=(refusal(error, job),), result=LockResult(), files=files)
+    proofs = [result.proof for result in solved.results.values()]
+    reports = (worded("lock", item.verdict, item.observation) for item in proofs if item.observation)
+    reasons = [
+        *(item for proof in proofs for item in proof.verdict.reasons),
+        *job.case.policy.rated(idle_ignores(job.case, {})),
+    ]
+    findings = job.case.policy.settled(dict.fromkeys([*job.manifest.findings, *map(finding_for, reasons)]), {})
+    report = replace(next(reports, Report("lock")), target=None, findings=findings, exit_floor=0, files=files)
+    if not report.ok:
+        return replace(report, sections=NOTHING_WRITTEN, result=LockResult())
+    return summarised(report if job.managed else _written(report, solved.lock, job.path, context), job, solved)
 
 
-def _end_of(date: str | None) -> datetime.datetime | None:
-    """The last second of a day, in UTC."""
-    if date is None:
-        return None
-    try:
-        return datetime.datetime.combine(datetime.date.fromisoformat(date), datetime.time(23, 59, 59), datetime.UTC)
-    except ValueError as error:
-        raise EnvcheckError(f"`{date}` is not a date", hint="write it as in --as-of 2024-03-01") from error
+def _written(report: Report, lock: Lock, path: Path, context: Context, summary: str = "") -> Report:
+    """Write a lock, and return the report with what its format could not hold."""
+    findings = (*report.findings, *_said(write_lock(lock, path), context))
+    result = LockResult(lock.file, lock.platforms, lock.provenance.proof if lock.provenance else {})
+    return replace(report, findings=findings, sections=(lines(None, f"Wrote {lock.file}: {summary}"),), result=result)
 
 
-def _check(paths: Sequence[Path], output: Path | None, platforms: Sequence[str]) -> Report:
+def _said(reasons: list[Reason], context: Context) -> tuple[Finding, ...]:
+    policy = context.policy(scan=False)
+    return tuple(finding_for(policy.strictly(reason)) for reason in policy.rated(reasons))
+
+
+def _check(paths: list[Path], options: LockOptions, context: Context) -> Report:
     declared = read_declared(paths, with_sources=True)
-    if output:
-        declared = replace(declared, locks=(read_lock(output),) if output.exists() else ())
-    manifest = declared.manifest
+    manifest, locks = declared.manifest, declared.locks
+    if options.output:
+        locks = (read_lock(Path(options.output)),) if Path(options.output).exists() else ()
     if manifest is None:
-        raise EnvcheckError(
-            "--check needs the file that the lock was made from",
-            file=shown(paths[0]),
-            hint="name that file, and the lock with -o",
-        )
-    if not declared.locks:
-        file = shown(output or lock_places(paths[0], manifest)[0])
+        hint = "name that file, and the lock with -o"
+        raise EnvcheckError("--check needs the file that the lock was made from", file=shown(paths[0]), hint=hint)
+    if not locks:
+        facts = {"lock": shown(options.output or lock_places(paths[0], manifest)[0])}
         return Report(
             "lock",
-            findings=(
-                Finding(
-                    "stale-lock", "error", f"there is no {file}", file=manifest.files[0], hint="run `envcheck lock`"
-                ),
+            findings=_said(
+                [Reason(Why.NO_LOCK, facts=facts, file=manifest.files[0], command="envcheck lock")], context
             ),
         )
-    locked = declared.locks[0]
-    wanted = [*locked.platforms, *platforms] or [this_platform()]
-    stale = staleness(manifest, locked, wanted, ".".join(map(str, sys.version_info[:3])))
-    sections = () if stale else (lines(None, f"{locked.file} fits {', '.join(manifest.files)}"),)
+    wanted = [*locks[0].platforms, *options.platforms] or [this_platform()]
+    stale = staleness(manifest, locks[0], wanted, platform.python_version())
+    remarks = context.policy(scan=False).settled([*manifest.findings, *locks[0].findings], {})
+    sections = () if stale else (lines(None, f"{locks[0].file} fits {', '.join(manifest.files)}"),)
     return Report(
         "lock",
-        findings=(*manifest.findings, *locked.findings, *filter(None, [stale])),
+        findings=(*remarks, *_said([stale] if stale else [], context)),
         sections=sections,
-        data={"lock": locked.file},
+        result=LockResult(locks[0].file),
     )
+
+
+def _lock_environment(paths: list[Path], options: LockOptions, context: Context) -> Report:
+    """Lock the target as it stands, unless it has an error."""
+    inventory = context.inventory()
+    manifest = read_sources(paths) if paths else None
+    usual = "conda-lock.yml" if inventory.target.kind == "conda" else "pylock.toml"
+    path = Path(options.output or (paths[0].with_name(usual) if paths else usual))
+    existing_lock(path)
+    case = context.case(Declared(manifest), probes=options.prove)
+    observation = observe(context.runner(inventory), case.request(inventory))
+    verdict = judge(case, observation)
+    verdict = replace(verdict, reasons=tuple(item for item in verdict.reasons if item.code != "extra"), requirements=())
+    report = worded("lock", verdict, observation, case.declared)
+    if not report.ok:
+        return replace(
+            report,
+            sections=(lines(None, "this environment is not known-good, so nothing was written"),),
+            result=LockResult(),
+        )
+    proof = proof_record(verdict, case, False) if options.prove else {"status": "not proved: --no-prove"}
+    with options.progress.step("Looking up the files of the pip packages"):
+        locked = ready.environment_lock(inventory, manifest, paths, path, proof)
+    return _written(
+        report, locked, path, context, f"{count(len(locked.packages), 'package')} as installed, {proof['status']}"
+    )
+
+
+def _list_stacks(context: Context) -> Report:
+    sections, rows = [], []
+    for name in ready.stack_names():
+        stack, about = ready.read_stack(name), ready.stack_description(name)
+        faults = ready.faults_of(stack, context.catalog)
+        sections.append(
+            Section(
+                name,
+                (
+                    ("holds", about),
+                    ("platforms", ", ".join(stack.platforms)),
+                    ("still has", ", ".join(faults) or "no known fault"),
+                ),
+            )
+        )
+        rows.append({"name": name, "description": about, "platforms": stack.platforms, "faults": faults})
+    return Report("lock", sections=tuple(sections), result=StacksResult(rows))
+
+
+def _lock_stack(name: str, options: LockOptions, context: Context) -> Report:
+    stack, path, policy = ready.read_stack(name), Path(options.output or "conda-lock.yml"), context.policy()
+    existing_lock(path)
+    reasons = [policy.of_fault(context.catalog[fault])[0] for fault in ready.faults_of(stack, context.catalog)]
+    findings = [
+        replace(item, hint=f"{item.hint}; to take the stack as it is, pass --ignore {item.id}")
+        for item in _said(reasons, context)
+    ]
+    if not (report := Report("lock", findings=tuple(findings))).ok:
+        return replace(report, sections=NOTHING_WRITTEN, result=LockResult())
+    if this_platform() not in stack.platforms:
+        facts = {"platforms": ", ".join(stack.platforms), "platform": this_platform()}
+        report = replace(report, findings=(*findings, *_said([Reason(Why.FOREIGN_STACK, facts=facts)], context)))
+    with options.progress.step("Looking up the files of the pip packages"):
+        locked = ready.stack_lock(name, path)
+    return _written(report, locked, path, context, f"the stack {name}, {count(len(locked.packages), 'package')}")

@@ -5,68 +5,61 @@ import os
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
 
 from envcheck.drift.locked import applicable, misfit
 from envcheck.drift.versions import pip_allows
+from envcheck.engines.installer import Installer, Plan
 from envcheck.formats.documents import read_document, read_lock
 from envcheck.host.cache import digest
 from envcheck.host.files import listing, shown
 from envcheck.host.machine import this_platform
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.locks import Lock, LockedPackage, lock_python
+from envcheck.model.options import PathLike, SyncOptions
 from envcheck.model.platforms import markers_for, series
-from envcheck.model.progress import SILENT, Progress
-from envcheck.model.report import Finding, Report, lines
+from envcheck.model.reasons import Reason, Why
+from envcheck.model.report import Report
 from envcheck.model.requirements import Manifest
-from envcheck.model.text import count, some, without_secrets
+from envcheck.model.secrets import Secrets
+from envcheck.model.text import some, without_secrets
+from envcheck.project.choosing import LOCK_FILES
+from envcheck.project.context import Context
 from envcheck.project.declared import sources_of
-from envcheck.project.files import LOCK_FILES, find_file
-from envcheck.solve.installer import Installer, Plan
+from envcheck.report.sync import sync_report
 from envcheck.target import layout
 from envcheck.target.discovery import conda_environment, named_target
 from envcheck.target.inventory import take_inventory
 from envcheck.target.tools import OWNED_MARK, is_owned
-from envcheck.workflows.setting import PathLike, Setting
+from envcheck.verdict.severity import Policy
+from envcheck.workflows.command import command
 
 
-def sync(
-    lock: PathLike | None = None,
-    *,
-    prefix: PathLike | None = None,
-    name: str | None = None,
-    python: PathLike | None = None,
-    dry_run: bool = False,
-    prune: bool = False,
-    reinstall: Sequence[str] = (),
-    categories: Sequence[str] = (),
-    progress: Progress = SILENT,
-) -> Report:
+@command(SyncOptions)
+def sync(options: SyncOptions, context: Context) -> Report:
     """Create or update an environment. `python` is what a new venv is made from."""
-    setting = Setting()
-    path = Path(lock) if lock else find_file(LOCK_FILES, ["requirements.txt"])
+    path = Path(options.lock) if options.lock else context.project.find(LOCK_FILES, ["requirements.txt"])
     if path is None:
         raise EnvcheckError(
             "there is no conda-lock.yml or pylock.toml here", hint="write one with `envcheck lock`, or name it"
         )
     locked = read_lock(path)
-    folder = _destination(prefix, name, setting)
+    folder = _destination(options.prefix, options.name, context)
     _refuse_unsafe(folder, locked)
     indexes = locked.provenance.indexes if locked.provenance else ()
-    installer = Installer(
-        folder,
-        progress,
-        options=[
-            (option, os.path.abspath(path.parent / value) if value.startswith(".") else value)
-            for option, value in indexes
-        ],
-    )
+    located = [
+        (option, os.path.abspath(path.parent / value) if value.startswith(".") else value) for option, value in indexes
+    ]
+    installer = Installer(folder, options.progress, options=located)
     _lend_credentials(locked, installer)
     existing = installer.inventory()
     version = (
-        existing.target.version if existing and not locked.conda else _new_python(locked, python, installer, setting)
+        existing.target.version
+        if existing and not locked.conda
+        else _new_python(locked, options.python, installer, context)
     )
     if not locked.conda and locked.requires_python and pip_allows(locked.requires_python, version) is False:
         raise EnvcheckError(
@@ -82,6 +75,7 @@ def sync(
             hint=f"add this platform with `envcheck lock -p {this_platform()}`",
         )
     everything = applicable(locked, this_platform(), markers)
+    categories, reinstall = options.categories, options.reinstall
     if unknown := set(categories) - {category for item in everything for category in item.categories}:
         raise EnvcheckError(
             f"the lock has no category {some(sorted(unknown))}",
@@ -90,16 +84,20 @@ def sync(
         )
     wanted = {"main", *categories} if categories or locked.format != "conda-lock" else None
     packages = [item for item in everything if wanted is None or wanted & set(item.categories)]
-    prune = prune or is_owned(folder)
-    plan = installer.plan(packages, reinstall) if dry_run else _apply(installer, packages, prune, reinstall)
-    return _report(locked, folder, plan, installer, prune=prune, dry_run=dry_run)
+    prune = options.prune or is_owned(folder)
+    with Secrets.named_in([locked, installer.channels.settings], context.environ).hidden_in_errors():
+        plan = installer.plan(packages, reinstall) if options.dry_run else _apply(installer, packages, prune, reinstall)
+    left = [Reason(Why.NOT_IN_LOCK, name, {"version": plan.before[manager, name]}) for manager, name in plan.extra]
+    report = sync_report(locked, folder, plan, [] if prune else Policy().rated(left), dry_run=options.dry_run)
+    inventory = None if options.dry_run else installer.inventory()
+    return replace(report, target=inventory.target if inventory else None)
 
 
-def _destination(prefix: PathLike | None, name: str | None, setting: Setting) -> Path:
+def _destination(prefix: PathLike | None, name: str | None, context: Context) -> Path:
     if prefix is not None and name is not None:
         raise EnvcheckError("--prefix and --name each name the environment", hint="give one of them")
     if prefix is None and name is None:
-        prefix, name = setting.project.prefix, setting.project.name
+        prefix, name = context.project.prefix, context.project.name
     if name is not None and not (prefix := conda_environment(name)):
         raise EnvcheckError(
             f"there is no conda environment called {name}", hint="create it by its folder, with --prefix"
@@ -139,7 +137,7 @@ def _lend_credentials(lock: Lock, installer: Installer) -> None:
                     installer.channels.addresses(channel)
 
 
-def _new_python(lock: Lock, python: PathLike | None, installer: Installer, setting: Setting) -> str:
+def _new_python(lock: Lock, python: PathLike | None, installer: Installer, context: Context) -> str:
     """The version of the Python that the environment will have. For a venv, this also chooses the interpreter."""
     version = lock_python(lock, this_platform())
     if lock.conda:
@@ -154,7 +152,7 @@ def _new_python(lock: Lock, python: PathLike | None, installer: Installer, setti
         try:
             choice = named_target(candidate, None, None)
             assert choice is not None
-            target = take_inventory(*choice, setting.cache).target
+            target = take_inventory(*choice, context.cache).target
         except EnvcheckError:
             if python:
                 raise
@@ -183,45 +181,3 @@ def _apply(installer: Installer, packages: Sequence[LockedPackage], prune: bool,
                 (folder / OWNED_MARK).unlink()
                 folder.rmdir()
             raise
-
-
-def _report(lock: Lock, folder: Path, plan: Plan, installer: Installer, *, prune: bool, dry_run: bool) -> Report:
-    def row(item: LockedPackage) -> str:
-        before = plan.before.get((item.manager, item.key))
-        return (
-            f"{item.name} {before} → {item.version}"
-            if before and before != item.version
-            else f"{item.name} {item.version}"
-        )
-
-    removed = [name for _, name in plan.extra] if prune else []
-    findings = [*lock.findings]
-    findings += [
-        Finding(
-            "extra",
-            "warning",
-            f"{name} {plan.before[manager, name]} is not in the lock, and was left in place",
-            name,
-            hint="--prune removes it",
-        )
-        for manager, name in plan.extra
-        if not prune
-    ]
-    outcome = (
-        f"{count(len(plan.install), 'package')} {'to install' if dry_run else 'installed'}, "
-        f"{len(removed)} {'to remove' if dry_run else 'removed'}"
-    )
-    summary = (
-        f"{shown(folder)}: {outcome}" if plan.install or removed else f"{shown(folder)} already matches {lock.file}"
-    )
-    listed = dry_run or bool(plan.before)
-    sections = (
-        lines("would install" if dry_run else "installed", *(map(row, plan.install) if listed else ())),
-        lines("would remove" if dry_run else "removed", *removed),
-        lines(None, summary),
-    )
-    inventory = None if dry_run else installer.inventory()
-    data = {"dry_run": dry_run, "installed": [item.name for item in plan.install], "removed": removed}
-    return Report(
-        "sync", inventory.target if inventory else None, findings=tuple(findings), sections=sections, data=data
-    )

@@ -1,0 +1,1 @@
+"""rattler, uv and pip-tools: solve requirements, and install packages."""

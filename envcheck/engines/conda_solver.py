@@ -1,0 +1,179 @@
+"""Solve conda specs with rattler."""
+
+import asyncio
+import contextlib
+import datetime
+import os
+import platform as host
+from collections.abc import Coroutine, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import rattler
+from rattler import exceptions
+
+from envcheck.engines.channels import Channels
+from envcheck.engines.conda_records import locked_from, record_from
+from envcheck.host.machine import this_platform
+from envcheck.model.errors import EnvcheckError, GaveUp, NoSolution
+from envcheck.model.locks import LockedPackage
+
+T = TypeVar("T")
+
+SOLVE_LIMIT = datetime.timedelta(seconds=60)
+_GLIBC = "2.28"
+_PRIORITIES = {"strict": rattler.ChannelPriority.Strict, "disabled": rattler.ChannelPriority.Disabled}
+
+
+def wait(work: Coroutine[Any, Any, T]) -> T:
+    """Run one of rattler's coroutines, also where an event loop is already running, as in a notebook."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(work)
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, work).result()
+
+
+class CondaSolver:
+    """Solves against one list of channels. Their records are fetched once."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        channels: Channels,
+        *,
+        cuda: str | None = None,
+        as_of: datetime.datetime | None = None,
+    ) -> None:
+        self.names = tuple(names)
+        self.channels = channels
+        self.cuda = cuda
+        self.as_of = as_of
+        self.undated: set[str] = set()  # File names of solved records that have no timestamp.
+        addresses = dict.fromkeys(address for name in names for address in channels.addresses(name))
+        self._sources = [rattler.Channel(address) for address in addresses]
+        self._gateway = rattler.Gateway(client=channels.client())
+        self._early: Future[object] | None = None
+
+    def start_fetching(self, platform: str) -> None:
+        """Open the channels in the background. A failure is raised by the next request."""
+        pool = ThreadPoolExecutor(1)
+        self._early = pool.submit(asyncio.run, self._query(["python"], [platform]))
+        pool.shutdown(wait=False)
+
+    def solve(
+        self,
+        specs: Sequence[str],
+        platform: str,
+        *,
+        constraints: Sequence[str] = (),
+        keep: Sequence[LockedPackage] = (),
+    ) -> list[LockedPackage]:
+        """The packages that meet the specs, keeping those in `keep` where that is possible."""
+        work = rattler.solve(
+            self._sources,
+            [rattler.MatchSpec(spec) for spec in specs],
+            gateway=self._gateway,
+            platforms=_subdirs([platform]),
+            locked_packages=self._records_of(keep, platform),
+            virtual_packages=_virtual_packages(platform, self.cuda),
+            timeout=SOLVE_LIMIT,
+            channel_priority=_PRIORITIES.get(self.channels.settings.priority, rattler.ChannelPriority.Flexible),
+            exclude_newer=self.as_of,
+            constraints=[rattler.MatchSpec(spec) for spec in constraints],
+            channel_relations="disabled",  # A channel must not bring in others that the user did not name.
+            add_pip_as_python_dependency=True,
+            timestamp_policy="allow-missing",
+        )
+        try:
+            records = self._fetching(work)
+        except exceptions.SolverError as error:
+            if "cancelled" in str(error).lower():
+                message = f"the conda solver found no answer for {platform} in {SOLVE_LIMIT.seconds} s"
+                raise GaveUp(message, hint="pin Python, which narrows the search") from error
+            detail = "\n".join(
+                str(error).removeprefix("Cannot solve the request because of: ").strip().splitlines()[:25]
+            )
+            raise NoSolution(f"the conda packages have no solution on {platform}", detail=detail) from error
+        self.undated |= {record.file_name for record in records if record.timestamp is None}
+        return sorted((locked_from(record, platform, self.channels) for record in records), key=lambda item: item.name)
+
+    def available(self, names: Iterable[str], platforms: Sequence[str]) -> dict[str, list[rattler.RepoDataRecord]]:
+        """Every record of each name."""
+        found: dict[str, list[rattler.RepoDataRecord]] = {name: [] for name in names}
+        work = self._query(list(found), platforms)
+        for records in self._fetching(work):
+            for record in records:
+                found.setdefault(record.name.normalized, []).append(record)
+        return found
+
+    def _records_of(self, packages: Sequence[LockedPackage], platform: str) -> list[rattler.RepoDataRecord]:
+        """The channels' own records of locked packages; the lock's word for one that has since been withdrawn."""
+        if not packages:
+            return []
+        specs = [f"{package.name} =={package.version} {package.build}" for package in packages]
+        work = self._query(specs, [platform])
+        listed = {record.url: record for records in self._fetching(work) for record in records}
+        by_build = {
+            (record.name.normalized, str(record.version), str(record.build)): record
+            for record in reversed(listed.values())
+        }
+        bases = tuple(str(source.base_url) for source in self._sources)
+        kept = []
+        for package in packages:
+            own = record_from(package, self.channels)
+            record = by_build.get((package.name, package.version, package.build))
+            if record and record.file_name != own.file_name and own.url.startswith(bases):
+                record = None  # The same build in the other archive format.
+            if record := listed.get(own.url) or record or (own if own.url.startswith(bases) else None):
+                if package.name == "python" and "pip" not in record.depends:
+                    record.depends = [*record.depends, "pip"]  # rattler adds it only to records that it fetches itself.
+                kept.append(record)
+        return kept
+
+    def _query(
+        self, specs: Sequence[str], platforms: Sequence[str]
+    ) -> Coroutine[Any, Any, Iterable[list[rattler.RepoDataRecord]]]:
+        subdirs = _subdirs(platforms)
+        return self._gateway.query(self._sources, subdirs, specs, recursive=False, channel_relations="disabled")
+
+    def _fetching(self, work: Coroutine[Any, Any, T]) -> T:
+        try:
+            with contextlib.closing(work):
+                if self._early:
+                    self._early.result()
+                return wait(work)
+        except (exceptions.GatewayError, exceptions.FetchRepoDataError) as error:
+            raise EnvcheckError(
+                f"cannot read the channels ({', '.join(self.names)})",
+                detail=str(error),
+                hint="check the network and the channels' names; `-c CHANNEL --override-channels` uses another",
+            ) from error
+
+
+def _subdirs(platforms: Sequence[str]) -> list[rattler.Subdir]:
+    return [rattler.Subdir(name) for name in (*platforms, "noarch")]
+
+
+def _virtual_packages(platform: str, cuda: str | None) -> list[rattler.GenericVirtualPackage]:
+    """A fixed, modest system, so that a lock does not depend on the machine that wrote it."""
+    system, _, machine = platform.partition("-")
+    versions = {
+        "linux": {"__unix": "0", "__linux": "4.18", "__glibc": _glibc(platform)},
+        "osx": {"__unix": "0", "__osx": os.environ.get("CONDA_OVERRIDE_OSX") or "13.0"},
+        "win": {"__win": "10"},
+    }[system] | ({"__cuda": cuda} if cuda and system != "osx" else {})
+    rows = [(name, version, "0") for name, version in versions.items()]
+    rows.append(("__archspec", "1", {"64": "x86_64", "32": "x86"}.get(machine, machine)))
+    return [
+        rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString(build))
+        for name, version, build in rows
+    ]
+
+
+def _glibc(platform: str) -> str:
+    if chosen := os.environ.get("CONDA_OVERRIDE_GLIBC"):
+        return chosen
+    own = host.libc_ver()[1] if platform == this_platform() else ""
+    return own if own and rattler.Version(own) < rattler.Version(_GLIBC) else _GLIBC

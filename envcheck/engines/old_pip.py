@@ -1,0 +1,81 @@
+"""pip for Pythons that uv does not serve. The tools go in a scratch folder, never into the environment."""
+
+import contextlib
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from envcheck.engines.channels import expand
+from envcheck.engines.pip_settings import Options, read_pip_settings
+from envcheck.engines.uv import failure, uv
+from envcheck.host import processes
+from envcheck.host.files import scratch
+from envcheck.model.platforms import is_before
+from envcheck.target.layout import activated
+
+# The last releases for Python 2.7 and 3.5. With `wheel` at hand, this pip records the commit of a git install.
+PIP = ("pip==20.3.4",)
+BUILD_TOOLS = (*PIP, "wheel==0.37.1", "setuptools==44.1.1")
+PIP_TOOLS = (*BUILD_TOOLS, "pip-tools==5.5.0", "click==7.1.2", "six==1.16.0")
+
+Runner = Callable[[Sequence[str], str], processes.Finished]
+
+
+def is_old(python_version: str) -> bool:
+    """Whether a Python is older than 3.6."""
+    return is_before(python_version, "3.6")
+
+
+def linker_for(python: Path) -> dict[str, str]:
+    """Old conda builds of Python link extensions with an `ld` of their own, which cannot read today's C library."""
+    prefix = python.parent.parent
+    if "LDSHARED" in os.environ or not (prefix / "compiler_compat" / "ld").exists():
+        return {}
+    return {"LDSHARED": f"{os.environ.get('CC', 'cc')} -pthread -shared {shlex.quote(f'-L{prefix}/lib')}"}
+
+
+@contextlib.contextmanager
+def with_tools(python: Path, tools: Sequence[str], options: Options = (), *, local: bool = True) -> Iterator[Runner]:
+    """Yield a function that runs the interpreter with the tools importable. It takes arguments and their purpose."""
+    with scratch() as folder:
+        arguments = [
+            "pip",
+            "install",
+            "--no-deps",
+            f"--python={sys.executable}",
+            f"--target={folder / 'tools'}",
+            *tools,
+        ]
+        uv(arguments, what="fetch pip for an old Python")
+        env = activated(
+            python.parent.parent if python.parent.name in ("bin", "Scripts") else python.parent, dict(os.environ)
+        )
+        env |= linker_for(python)
+        env |= {"PYTHONPATH": str(folder / "tools"), "PYTHONNOUSERSITE": "1", "GIT_TERMINAL_PROMPT": "0"}
+        env |= {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_NO_PYTHON_VERSION_WARNING": "1", "PIP_NO_INPUT": "1"}
+        env |= {
+            "PIP_PREFER_BINARY": "1",
+            "PIP_USER": "0",
+            "PIP_REQUIRE_VIRTUALENV": "0",
+            "PIP_USE_DEPRECATED": "legacy-resolver",
+        }
+        env |= {"LC_ALL": env.get("LC_ALL") or "C.UTF-8"} if sys.platform == "linux" else {}
+        if not local:
+            settings = read_pip_settings()
+            for key in ("extra-index-url", "find-links"):
+                remote = [value for value in settings.get(key, "").split() if value.startswith("http")]
+                env["PIP_" + key.upper().replace("-", "_")] = " ".join(remote) or " "  # pip ignores an empty value.
+        for option, value in options:
+            name = "PIP_" + option[2:].upper().replace("-", "_")
+            earlier = env.get(name) if option in ("--extra-index-url", "--find-links", "--trusted-host") else None
+            env[name] = " ".join(filter(None, [earlier, expand(value) or "1"]))
+
+        def run(argv: Sequence[str], what: str) -> processes.Finished:
+            finished = processes.run([str(python), *argv], env=env, cwd=folder)
+            if finished.status != 0:
+                raise failure(finished, what)
+            return finished
+
+        yield run

@@ -1,0 +1,101 @@
+"""Resolve PyPI packages for Python 2.7 and 3.5 with pip-tools, run by that Python.
+
+uv would build their metadata with a newer one, and lose the dependencies that `sys.version_info` chooses.
+"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from envcheck.engines import old_pip
+from envcheck.engines.git import commit_of
+from envcheck.engines.index_files import find_files
+from envcheck.engines.pip_request import PipRequest, requirement_line
+from envcheck.engines.wheels import write_stand_in
+from envcheck.host.files import scratch
+from envcheck.model.errors import InstallFailed
+from envcheck.model.locks import LockedPackage
+from envcheck.model.names import canonical
+from envcheck.model.requirements import Requirement, Source
+
+_MOST_RETRIES = 20
+_PLAIN_OUTPUT = (
+    "--allow-unsafe",
+    "--no-header",
+    "--no-annotate",
+    "--no-emit-index-url",
+    "--no-emit-find-links",
+    "--no-emit-trusted-host",
+)
+
+
+def resolve(request: PipRequest, python: Path) -> list[LockedPackage]:
+    """The packages that pip must add to what conda provides."""
+    with scratch() as folder, old_pip.with_tools(python, old_pip.PIP_TOOLS, request.options) as run:
+        direct: list[LockedPackage] = []
+        lines = []
+        for index, item in enumerate(request.pinned(item) for item in request.requirements if not item.constraint):
+            if item.source:
+                package, wheel = _built(item, item.source, folder / f"direct-{index}", run)
+                direct.append(replace(package, platform=request.platform))
+                item = replace(item, name=package.name, named=True, source=Source("url", wheel.as_uri()))
+            lines.append(requirement_line(item))
+        for name, version in request.provided.items():
+            write_stand_in(folder, name, version)
+        constraints = [requirement_line(replace(item, extras=())) for item in request.requirements if item.constraint]
+        constraints += [f"{name}=={version}" for name, version in request.provided.items()]
+        (folder / "constraints.txt").write_text("\n".join([*constraints, *request.constraints]), "utf-8")
+        (folder / "requirements.in").write_text("\n".join(["-c constraints.txt", *lines]), "utf-8")
+        (folder / "pins.txt").write_text(
+            "\n".join(f"{item.key}=={item.version}" for item in request.keep if item.source is None)
+        )
+        # Its cache of dependencies must not outlive the stand-ins.
+        arguments = [
+            f"--cache-dir={folder / 'cache'}",
+            f"--find-links={folder}",
+            f"--output-file={folder / 'pins.txt'}",
+            *_PLAIN_OUTPUT,
+        ]
+        arguments += ["--pre"] * (("--pre", "") in request.options)
+        _compile(run, arguments, folder)
+        pins = re.findall(
+            r"^([\w.-]+)(?:\[[^\]]*\])?==([^\s;]+)", (folder / "pins.txt").read_text("utf-8"), re.MULTILINE
+        )
+    taken = {*request.provided, *(package.key for package in direct)}
+    indexed = [
+        LockedPackage(canonical(name), version, "pip", request.platform)
+        for name, version in pins
+        if canonical(name) not in taken
+    ]
+    return [
+        *find_files(indexed, request.python, request.platform, request.options, python),
+        *map(request.as_asked, direct),
+    ]
+
+
+def _compile(run: old_pip.Runner, arguments: list[str], folder: Path) -> None:
+    """An index that does not say which Python a release needs offers ones that are too new: step back from each."""
+    for remaining in reversed(range(_MOST_RETRIES)):
+        try:
+            command = ["-m", "piptools", "compile", "--verbose", *arguments, str(folder / "requirements.in")]
+            run(command, "resolve the pip packages")
+            return
+        except InstallFailed as error:
+            name = re.search(r"Package '([\w.-]+)' requires a different Python", error.detail or "")
+            tried = re.findall(r"found candidate ([\w.-]+)(?:\[.*?\])?==(\S+)", error.output)
+            versions = [version for found, version in tried if name and canonical(found) == canonical(name[1])]
+            if not (name and versions and remaining):
+                raise
+            with open(folder / "constraints.txt", "a", encoding="utf-8") as stream:
+                stream.write(f"\n{name[1]}<{versions[-1]}")
+
+
+def _built(requirement: Requirement, source: Source, folder: Path, run: old_pip.Runner) -> tuple[LockedPackage, Path]:
+    """Build a repository, an archive or a local project, which is the only way to learn its name and version."""
+    if source.kind == "vcs":
+        source = replace(source, commit=commit_of(source))
+    line = requirement_line(replace(requirement, extras=(), named=False, source=replace(source, editable=False)))
+    run(["-m", "pip", "wheel", "--no-deps", f"--wheel-dir={folder}", line], f"build {requirement.name}")
+    (wheel,) = folder.glob("*.whl")
+    name, version = wheel.name.split("-")[:2]
+    return LockedPackage(canonical(name), version, "pip", source=source), wheel

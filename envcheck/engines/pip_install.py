@@ -1,0 +1,96 @@
+"""Install and remove locked PyPI packages: with uv, or with an old pip where the Python is too old for uv."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from envcheck.engines import old_pip
+from envcheck.engines.pip_request import requirement_line
+from envcheck.engines.pip_settings import Options
+from envcheck.engines.uv import uv
+from envcheck.host.files import scratch
+from envcheck.model.errors import InstallFailed, NoSolution
+from envcheck.model.locks import LockedPackage
+from envcheck.model.requirements import Requirement, Source
+
+
+def uninstall(names: Sequence[str], python: Path, version: str) -> None:
+    """Remove packages."""
+    if names and old_pip.is_old(version):
+        with old_pip.with_tools(python, old_pip.PIP) as run:
+            run(["-m", "pip", "uninstall", "--yes", "--", *names], "remove packages")
+    elif names:
+        uv(["pip", "uninstall", f"--python={python}", "--", *names], what="remove packages")
+
+
+def install(
+    packages: Sequence[LockedPackage], python: Path, version: str, options: Options, *, compile_bytecode: bool = True
+) -> None:
+    """Install exactly these packages, checking their hashes. Wheels go first, since a build may import them."""
+    compile_bytecode = compile_bytecode and not version.startswith("3.6.")  # uv's compiler needs 3.7.
+    wheels = [item for item in packages if item.files and item.files[0].file_name.endswith(".whl")]
+    archives = [item for item in packages if item not in wheels and (item.source is None or item.source.kind == "url")]
+    projects = [item for item in packages if item not in wheels and item not in archives]
+    for group in filter(None, (wheels, archives, projects)):
+        try:
+            _install([_line(item, by_address=False) for item in group], python, version, options, compile_bytecode)
+        except NoSolution as error:  # The lock's own addresses may know an index that the settings do not.
+            if not any(item.files and "://" in item.files[0].url for item in group):
+                raise _not_found(error) from error
+            try:
+                _install([_line(item, by_address=True) for item in group], python, version, options, compile_bytecode)
+            except NoSolution:
+                raise _not_found(error) from error
+
+
+def _not_found(error: NoSolution) -> InstallFailed:
+    return InstallFailed(
+        "a locked package is not on the index",
+        detail=error.detail,
+        hint="check the index in your pip settings, or lock again",
+    )
+
+
+def _line(package: LockedPackage, *, by_address: bool) -> str:
+    source = package.source
+    if by_address and source is None and package.files and "://" in package.files[0].url:
+        source = Source("url", package.files[0].url, sha256=package.files[0].sha256)
+    # Old pip cannot read `name @ git+file://...`.
+    named = source is None or (package.version != "" and not source.url.startswith("git+file:"))
+    requirement = Requirement(
+        package.name,
+        "pip",
+        "",
+        "",
+        None,
+        f"=={package.version}",
+        source=source and replace(source, sha256=None),
+        named=named,
+    )
+    hashes = [source.sha256] if source else [file.sha256 for file in package.files]
+    return " ".join([requirement_line(requirement), *(f"--hash=sha256:{value}" for value in hashes if value)])
+
+
+def _install(lines: list[str], python: Path, version: str, options: Options, compile_bytecode: bool) -> None:
+    with scratch() as folder:
+        listed = folder / "requirements.txt"
+        if not old_pip.is_old(version):
+            listed.write_text("\n".join(lines), "utf-8")
+            arguments = [
+                "--no-deps",
+                "--reinstall",
+                "--no-sources",
+                f"--python={python}",
+                f"--requirements={listed}",
+                *["--compile-bytecode"] * compile_bytecode,
+            ]
+            uv(["pip", "install", *arguments], options, what="install the pip packages")
+            return
+        with old_pip.with_tools(python, old_pip.BUILD_TOOLS, options) as run:
+            for hashed in (True, False):  # pip wants a hash on every line of a file, or on none.
+                if chosen := [line for line in lines if (" --hash=" in line) == hashed]:
+                    listed.write_text("\n".join(chosen), "utf-8")
+                    run(
+                        ["-m", "pip", "install", "--no-deps", "--ignore-installed", "-r", str(listed)],
+                        "install the pip packages",
+                    )

@@ -1,0 +1,110 @@
+"""The user's pip settings, and a file's pip options, in the form that uv takes."""
+
+import configparser
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import platformdirs
+
+from envcheck.engines.channels import expand
+from envcheck.target.distributions import path_of_url
+
+Options = Sequence[tuple[str, str]]
+
+_KEYS = (
+    "index-url",
+    "extra-index-url",
+    "find-links",
+    "no-index",
+    "trusted-host",
+    "cert",
+    "client-cert",
+    "proxy",
+    "timeout",
+)
+
+
+def read_pip_settings(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """The settings that say where packages are and how to get there, merged in pip's order."""
+    settings: dict[str, str] = {}
+    for path in _files(environ):
+        parser = configparser.RawConfigParser(strict=False)
+        try:
+            parser.read(path, encoding="utf-8-sig")
+        except (configparser.Error, UnicodeError):
+            continue  # pip itself refuses to run then, so the file is not what the user installs by.
+        for section in filter(parser.has_section, ("global", "install")):
+            settings |= {key.replace("_", "-"): value for key, value in parser.items(section)}
+    settings |= {
+        name[4:].lower().replace("_", "-"): value for name, value in environ.items() if name.startswith("PIP_")
+    }
+    return {key: settings[key] for key in _KEYS if settings.get(key)}
+
+
+def uv_environment(options: Options = (), *, local: bool = True) -> tuple[dict[str, str], list[str]]:
+    """Variables and arguments for uv. Addresses go in variables, where other users cannot see their passwords.
+
+    Without `local`, the folders of this machine that the settings add to the index are left out.
+    """
+    settings = read_pip_settings()
+
+    def values(key: str) -> list[str]:
+        configured = [value for value in settings.get(key, "").split() if key == "trusted-host" or _reachable(value)]
+        if not local and key in ("extra-index-url", "find-links"):
+            configured = [value for value in configured if value.startswith("http")]
+        return configured + [expand(value) for option, value in options if option == f"--{key}"]
+
+    env = {"UV_PYTHON_DOWNLOADS": "never", "GIT_TERMINAL_PROMPT": "0", **os.environ}
+    own_index = any(option == "--index-url" for option, _ in options)
+    if (index := values("index-url")) and (own_index or not {"UV_DEFAULT_INDEX", "UV_INDEX_URL"} & env.keys()):
+        env["UV_DEFAULT_INDEX"] = index[-1]
+    for key, name, separator in (
+        ("extra-index-url", "UV_EXTRA_INDEX_URL", " "),
+        ("find-links", "UV_FIND_LINKS", ","),
+        ("trusted-host", "UV_INSECURE_HOST", " "),
+    ):
+        if listed := values(key):
+            env[name] = separator.join(filter(None, [env.get(name), *listed]))
+    env.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")  # pip weighs all indexes alike.
+    for key, names in (
+        ("cert", ["SSL_CERT_FILE"]),
+        ("client-cert", ["SSL_CLIENT_CERT"]),
+        ("proxy", ["HTTP_PROXY", "HTTPS_PROXY"]),
+    ):
+        env |= {name: settings[key] for name in names if key in settings}
+    if "SSL_CERT_FILE" not in env and "REQUESTS_CA_BUNDLE" in env:
+        env["SSL_CERT_FILE"] = env["REQUESTS_CA_BUNDLE"]
+    env.setdefault("UV_SYSTEM_CERTS", "1")
+    if settings.get("timeout", "").isdecimal():
+        env.setdefault("UV_HTTP_TIMEOUT", settings["timeout"])
+    no_index = settings.get("no-index", "").lower() in ("1", "true", "yes", "on") or ("--no-index", "") in options
+    arguments = ["--no-index"] * no_index + ["--prerelease=allow"] * (("--pre", "") in options)
+    for option, value in options:
+        if option in ("--no-binary", "--only-binary"):
+            arguments += [f"{option}={name}" for name in value.split(",")]
+    return env, arguments
+
+
+def _reachable(location: str) -> bool:
+    """pip passes over a local folder that is absent, where uv stops."""
+    if location.startswith("file:"):
+        return os.path.exists(path_of_url(location))
+    return "://" in location or os.path.exists(location)
+
+
+def _files(environ: Mapping[str, str]) -> list[Path]:
+    if environ.get("PIP_CONFIG_FILE") == os.devnull:
+        return []
+    home, name = Path(os.path.expanduser("~")), "pip.ini" if sys.platform == "win32" else "pip.conf"
+    folders = platformdirs.PlatformDirs("pip", appauthor=False, roaming=True, multipath=True)
+    paths = [Path(folder, name) for folder in (*folders.site_config_dir.split(os.pathsep), "/etc")]
+    chosen = environ.get("PIP_CONFIG_FILE")
+    if not (chosen and os.path.exists(chosen)):  # Such a file replaces the user's own.
+        paths.append(home / ("pip" if sys.platform == "win32" else ".pip") / name)
+        usual = folders.user_config_path
+        paths.append((home / ".config" / "pip" if sys.platform == "darwin" and not usual.is_dir() else usual) / name)
+    if environ.get("VIRTUAL_ENV"):
+        paths.append(Path(environ["VIRTUAL_ENV"], name))
+    return [*paths, Path(chosen)] if chosen else paths

@@ -1,0 +1,86 @@
+"""Which Python distributions conda packages hold, told from their file lists without downloading them."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from packaging.version import InvalidVersion, Version
+from rattler.networking import Client
+from rattler.package_streaming import PackageArchive
+
+from envcheck.engines.channels import Channels
+from envcheck.engines.conda_solver import wait
+from envcheck.host.cache import Cache
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.inventory import distribution_in
+from envcheck.model.locks import LockedPackage
+from envcheck.model.names import needed_name, pypi_name
+from envcheck.target.distributions import path_of_url
+
+_METADATA = re.compile(r"^(?:lib/python[^/]*/|[Ll]ib/)?site-packages/([^/]+\.(?:dist-info|egg-info|egg))(?:/|$)")
+
+
+@dataclass(frozen=True)
+class Provided:
+    """A distribution that conda installs."""
+
+    version: str
+    by: str
+
+
+def provided_by(packages: Sequence[LockedPackage], channels: Channels, cache: Cache) -> dict[str, Provided]:
+    """Each PyPI name that the packages provide."""
+    pythonic = [item for item in packages if "python" in map(needed_name, item.depends)]
+    known: dict[str, list[str]] = cache.get("conda contents") or {}
+    if unknown := [item for item in pythonic if _key(item) not in known]:
+        urls = [channels.public(item.files[0].url) for item in unknown]
+        known |= dict(zip(map(_key, unknown), wait(_list_all(urls, channels.client())), strict=True))
+        cache.put("conda contents", value=known)
+    provided = {}
+    for package in pythonic:
+        contents = [distribution_in(name) for name in known[_key(package)] if name]
+        if known[_key(package)] == [""] and (name := pypi_name(package.name)):  # Modules, but no metadata.
+            contents = [(name, package.version)]
+        for name, version in contents:
+            usable = [
+                normal for text in (version, package.version) if (normal := _normalised(text)) and normal != "0.0.0"
+            ]
+            provided[name] = Provided(usable[0] if usable else "0", package.name)
+    return provided
+
+
+def _key(package: LockedPackage) -> str:
+    return f"{package.files[0].file_name} {package.files[0].sha256 or package.files[0].md5}"
+
+
+def _normalised(version: str) -> str | None:
+    try:
+        return str(Version(version))
+    except InvalidVersion:
+        return None
+
+
+async def _list_all(urls: Sequence[str], client: Client) -> list[list[str]]:
+    slots = asyncio.Semaphore(16)
+
+    async def one(url: str) -> list[str]:
+        async with slots:
+            try:
+                archive = await (
+                    PackageArchive.from_path(path_of_url(url))
+                    if url.startswith("file:")
+                    else PackageArchive.from_url(client, url)
+                )
+                try:
+                    paths = [entry.relative_path.as_posix() for entry in (await archive.paths_json()).paths]
+                except Exception:  # Packages from before 2017 have only a plain list.
+                    paths = (await archive.read_file("info/files") or b"").decode("utf-8", "replace").splitlines()
+            except Exception as error:  # rattler's errors share no base class.
+                raise EnvcheckError(
+                    f"cannot look into {url.rsplit('/', 1)[1]}", detail=str(error), hint="check the network"
+                ) from error
+        names = sorted({match[1] for path in paths if (match := _METADATA.match(path))})
+        return names or [""] * any("site-packages/" in path for path in paths)
+
+    return await asyncio.gather(*map(one, urls))

@@ -1,0 +1,98 @@
+"""Build the stacks that evidence is taken on, and keep them in the cache."""
+
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock
+
+from envcheck.engines import old_pip
+from envcheck.engines.channels import Channels
+from envcheck.engines.conda_install import install_conda
+from envcheck.engines.conda_solver import CondaSolver
+from envcheck.engines.uv import uv
+from envcheck.host.cache import cache_dir, digest
+from envcheck.host.files import scratch
+from envcheck.host.machine import this_platform
+from envcheck.model.errors import EnvcheckError, NoSolution
+from envcheck.model.progress import SILENT, Progress
+from envcheck.target.layout import python_in
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A stack as an entry lists it: `python=3.12 numpy==2.2.3 conda:SPEC env:NAME=VALUE`."""
+
+    python: str
+    pins: tuple[str, ...]
+    conda: tuple[str, ...]
+    env: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> "Recipe":
+        words = text.split()
+        python = [word.removeprefix("python=") for word in words if word.startswith("python=")]
+        if len(python) != 1 or any(word.startswith("-") for word in words):
+            raise EnvcheckError(
+                f"`{text}` is not a stack", hint="write `python=3.12`, then pins, `conda:SPEC` and `env:NAME=VALUE`"
+            )
+        return cls(
+            python[0],
+            tuple(sorted(word for word in words if not word.startswith(("python=", "conda:", "env:")))),
+            tuple(sorted(word.removeprefix("conda:") for word in words if word.startswith("conda:"))),
+            {name: value for word in words if word.startswith("env:") for name, _, value in [word[4:].partition("=")]},
+        )
+
+
+class StackBuilder:
+    """Builds each stack once: a venv on a Python from conda-forge, or a conda prefix where a venv will not do."""
+
+    def __init__(self, progress: Progress = SILENT) -> None:
+        self.progress = progress
+
+    @cached_property
+    def _solver(self) -> CondaSolver:
+        return CondaSolver(["conda-forge"], Channels())
+
+    def build(self, text: str) -> Path:
+        """The interpreter of a stack."""
+        return self._built(Recipe.parse(text))
+
+    def _built(self, recipe: Recipe) -> Path:
+        prefix = cache_dir() / "stacks" / digest(recipe.python, recipe.pins, recipe.conda)[:12]
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{prefix}.lock"):
+            if not (prefix / ".complete").exists():
+                shutil.rmtree(prefix, ignore_errors=True)
+                with self.progress.step(f"Building python={recipe.python} {' '.join(recipe.conda + recipe.pins)}"):
+                    self._create(recipe, prefix)
+                (prefix / ".complete").touch()
+        return _python(prefix)
+
+    def _create(self, recipe: Recipe, prefix: Path) -> None:
+        old = old_pip.is_old(recipe.python)
+        if old or recipe.conda or not recipe.pins:
+            packages = self._solver.solve([f"python={recipe.python}", *recipe.conda], this_platform())
+            install_conda(packages, prefix, self._solver.channels, SILENT)
+        else:
+            base = self._built(Recipe(recipe.python, (), (), {}))
+            uv(["venv", f"--python={base}", str(prefix)], what="create a venv")
+        if recipe.pins and old:
+            with old_pip.with_tools(_python(prefix), old_pip.PIP) as run:
+                run(["-m", "pip", "install", *recipe.pins], "install the stack")
+        elif recipe.pins:
+            with scratch() as folder:
+                (folder / "pins.txt").write_text("\n".join(recipe.pins))
+                command = ["pip", "install", f"--python={_python(prefix)}", *recipe.pins]
+                try:
+                    uv(command, what="install the stack")
+                except NoSolution:  # A fault may need a pair that the packages' own requirements forbid.
+                    uv([*command, "--overrides=pins.txt"], what="install the stack", cwd=folder)
+
+
+def _python(prefix: Path) -> Path:
+    python = python_in(prefix)
+    if python is None:
+        raise EnvcheckError(f"the cached stack {prefix} has no Python", hint="run `envcheck cache clear`")
+    return python

@@ -1,0 +1,75 @@
+"""Run uv, and turn its failures into envcheck's errors."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from envcheck.engines.pip_settings import Options, uv_environment
+from envcheck.host import processes
+from envcheck.host.files import scratch
+from envcheck.model.errors import EnvcheckError, InstallFailed, NoSolution
+
+_NETWORK = re.compile(
+    r"Failed to fetch|error sending request|dns error|Connection refused|timed out|\b40[13] (Unauthorized|Forbidden)"
+    r"|Could not resolve host|unable to (access|connect|look up)|Failed to read `?--find-links|Network connectivity"
+)
+
+
+def uv(
+    arguments: Sequence[str], options: Options = (), *, what: str, cwd: Path | None = None, local: bool = True
+) -> processes.Finished:
+    """Run uv away from any project whose `[tool.uv]` would change the result. `what` completes "cannot ..."."""
+    env, extra = uv_environment(options, local=local)
+    for name in (
+        "VIRTUAL_ENV",
+        "CONDA_PREFIX",
+        "UV_PYTHON",
+        "PYTHONPATH",
+        "GIT_DIR",
+        "GIT_INDEX_FILE",
+        "GIT_WORK_TREE",
+    ):
+        env.pop(name, None)
+    takes_options = list(arguments[:2]) in (["pip", "compile"], ["pip", "install"])
+    argv = [
+        find_uv_bin(),
+        "--color=never",
+        "--no-progress",
+        *arguments[:2],
+        *(extra if takes_options else []),
+        *arguments[2:],
+    ]
+    with scratch() as folder:
+        finished = processes.run(argv, env=env | {"UV_NO_WRAP": "1"}, cwd=cwd or folder)
+    if finished.status != 0:
+        raise failure(finished, what)
+    return finished
+
+
+def failure(finished: processes.Finished, what: str) -> EnvcheckError:
+    """The error that the output of uv or pip amounts to."""
+    said = finished.stdout + finished.stderr
+    detail = finished.tail()
+    if re.search(r"Hash mismatch|DO NOT MATCH THE HASHES", said):
+        hint = "restore the lock from version control, or check the mirror"
+        return EnvcheckError("a download does not match the hash in the lock", detail=detail, hint=hint)
+    if re.search(r"Git operation failed|Command errored out with exit status \d+: git ", said):
+        if "git://" in said:
+            hint = "GitHub has turned off git://: write https://, or let `envcheck lock --relax` do so"
+        else:
+            hint = "check the repository's address and the ref, and that git can reach it"
+        return EnvcheckError(f"cannot {what}: git failed", detail=detail, hint=hint)
+    if _NETWORK.search(said) or "NewConnectionError" in said:
+        hint = "check the network, and the index in your pip settings"
+        return EnvcheckError(f"cannot {what}: the package index cannot be reached", detail=detail, hint=hint)
+    if re.search(r"No solution found|Could not find a version|No matching distribution|incompatible versions", said):
+        return NoSolution("the pip packages have no solution", detail=detail)
+    if "UnicodeDecodeError" in said or "UnicodeEncodeError" in said:
+        return InstallFailed(f"cannot {what}", detail=detail, hint="pip on Python 2 needs a path of ASCII characters")
+    error = InstallFailed(
+        f"cannot {what}", detail=detail, hint="the output above names the package; try another release of it"
+    )
+    error.output = said
+    return error

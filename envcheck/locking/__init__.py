@@ -1,0 +1,1 @@
+"""Search for a known-good stack, prove it, and write its lock."""

@@ -1,0 +1,81 @@
+"""Settle what one `envcheck lock` is to solve, and start fetching the channels for it."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envcheck.engines.channels import Channels
+from envcheck.engines.conda_solver import CondaSolver
+from envcheck.host.machine import this_platform
+from envcheck.locking.inputs import lock_inputs
+from envcheck.locking.output import output_format
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.locks import TOOLS, Lock, Provenance
+from envcheck.model.options import LockOptions
+from envcheck.model.requirements import Manifest
+from envcheck.model.secrets import Secrets
+from envcheck.observe.gpu_facts import driver_cuda
+from envcheck.project.context import Context
+from envcheck.verdict.judge import Case
+
+
+@dataclass(frozen=True)
+class Job:
+    """The sources and the lock that is there, with the options completed from both."""
+
+    options: LockOptions
+    case: Case
+    sources: Sequence[Path]
+    manifest: Manifest
+    path: Path
+    form: str
+    earlier: Lock | None
+    before: Provenance  # What the earlier lock records; empty if there is none.
+    as_of: datetime.datetime | None
+    solver: CondaSolver | None  # None for a project of PyPI packages only.
+    secrets: Secrets
+
+    @property
+    def managed(self) -> Lock | None:
+        """The lock of the tool that manages the project, unless the user has asked for another file."""
+        return self.earlier if self.earlier and self.earlier.format in TOOLS and not self.options.output else None
+
+
+def start_job(paths: Sequence[Path], options: LockOptions, context: Context) -> Job:
+    """Read the files. The channels arrive in the background."""
+    paths, manifest, path, earlier = lock_inputs(paths, options)
+    if not manifest.requirements:
+        raise EnvcheckError("the file lists nothing to lock", file=manifest.files[0], hint="name the file that does")
+    before = (earlier.provenance if earlier else None) or Provenance()
+    platforms = options.platforms or manifest.platforms or (earlier.platforms if earlier else ()) or [this_platform()]
+    options = replace(options, platforms=list(dict.fromkeys(platforms)))
+    form = output_format(path, conda=manifest.conda, platforms=options.platforms)
+    if not options.channels:
+        options = replace(options, channels=before.extra_channels, override_channels=before.override_channels)
+    as_of, solver, channels = end_of(options.as_of), None, None
+    if manifest.conda:
+        cuda = options.cuda or before.cuda or (driver_cuda(context.cache) if context.project.device != "cpu" else None)
+        options, channels = replace(options, cuda=cuda), Channels()
+        solver = CondaSolver(_channel_names(manifest, options, channels), channels, cuda=cuda, as_of=as_of)
+        solver.start_fetching(options.platforms[0])
+    secrets = Secrets.named_in([manifest, options.channels, channels and channels.settings], context.environ)
+    return Job(options, context.case(), paths, manifest, path, form, earlier, before, as_of, solver, secrets)
+
+
+def end_of(date: str | None) -> datetime.datetime | None:
+    """Return the last second of a day, in UTC."""
+    if date is None:
+        return None
+    try:
+        return datetime.datetime.combine(datetime.date.fromisoformat(date), datetime.time(23, 59, 59), datetime.UTC)
+    except ValueError as error:
+        raise EnvcheckError(f"`{date}` is not a date", hint="write it as in --as-of 2024-03-01") from error
+
+
+def _channel_names(manifest: Manifest, options: LockOptions, channels: Channels) -> list[str]:
+    names = list(options.channels)
+    if not options.override_channels:
+        names += manifest.channels or channels.settings.channels or ["conda-forge"]
+        names += [item.channel for item in manifest.requirements if item.channel]
+    return [name for name in dict.fromkeys(names) if name != "nodefaults"]

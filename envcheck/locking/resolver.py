@@ -1,0 +1,311 @@
+"""Solve one platform: the conda part, then the pip part against it, so that no package is locked twice."""
+
+import datetime
+import re
+import sys
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envcheck.drift.sources import same_channel
+from envcheck.drift.versions import conda_allows, marker_holds, pip_allows
+from envcheck.engines import old_pip
+from envcheck.engines.conda_install import install_conda
+from envcheck.engines.index_files import portable
+from envcheck.engines.interfaces import CondaEngine, pip_engine
+from envcheck.engines.pip_request import PipRequest
+from envcheck.engines.pip_settings import Options
+from envcheck.engines.provided import Provided, provided_by
+from envcheck.host.cache import Cache
+from envcheck.host.machine import this_platform
+from envcheck.locking.solution import Limit, Solution
+from envcheck.model.errors import EnvcheckError, GaveUp, InstallFailed, NoSolution
+from envcheck.model.locks import LockedPackage
+from envcheck.model.names import conda_name, family, needed_name, pypi_name
+from envcheck.model.platforms import markers_for, series
+from envcheck.model.progress import Progress
+from envcheck.model.requirements import Requirement
+from envcheck.target.layout import python_in
+
+
+@dataclass(frozen=True)
+class Resolver:
+    """The engines, and what stays the same between the solves for one platform."""
+
+    platform: str
+    conda: CondaEngine | None  # None for a project of PyPI packages only.
+    cache: Cache
+    progress: Progress
+    workspace: Path
+    options: Options = ()
+    interpreter: Path | None = None  # For a project of PyPI packages only, with its version.
+    python: str = ""
+    keep: Sequence[LockedPackage] = ()
+    update: Collection[str] = ()
+    as_of: datetime.datetime | None = None
+
+    def is_updated(self, package: LockedPackage) -> bool:
+        """Whether `--update` names the package, by either of its names."""
+        return bool({package.key, pypi_name(package.name), family(package.key)} & set(self.update))
+
+    def solve(self, requirements: Sequence[Requirement], limits: Sequence[Limit] = ()) -> Solution:
+        """Packages that meet the requirements within the limits."""
+        if self.conda is None:
+            if any(limit.name == "python" for limit in limits):
+                raise NoSolution("the Python version is the target's")
+            return Solution(tuple(self._pip(requirements, limits, [], self.python, {})), self.python)
+        constraints = [f"{conda_name(limit.name)} {limit.clause}" for limit in limits]
+        conda = self.solve_conda(requirements, constraints)
+        if not (wanted := self._for_pip(requirements, _python_of(conda))):
+            return Solution(tuple(_categorised(conda, requirements)), _python_of(conda))
+        provided = provided_by(conda, self.conda.channels, self.cache)
+        # A pip line may be about a package that conda brings in. Then conda must pick a version that meets it.
+        if clashing := [
+            item
+            for item in wanted
+            if item.key in provided and (item.source or pip_allows(item.version, provided[item.key].version) is False)
+        ]:
+            constraints += [
+                f"{provided[item.key].by} {'<0' if item.source else _for_conda(item.version)}" for item in clashing
+            ]
+            try:
+                conda = self.solve_conda(requirements, constraints)
+            except NoSolution as error:
+                first = clashing[0]
+                message = (
+                    f"pip's {first.spec} would overwrite conda's {provided[first.key].by}, "
+                    "and no conda solution avoids that"
+                )
+                raise NoSolution(
+                    message,
+                    file=first.file,
+                    line=first.line,
+                    detail=error.detail,
+                    hint="take the package from conda or from pip, not both",
+                ) from error
+            provided = provided_by(conda, self.conda.channels, self.cache)
+        try:
+            pip = self._pip(requirements, limits, conda, _python_of(conda), provided)
+        except NoSolution as error:
+            conda = self._suiting_pip(requirements, limits, constraints, conda, provided, error)
+            provided = provided_by(conda, self.conda.channels, self.cache)
+            pip = self._pip(requirements, limits, conda, _python_of(conda), provided)
+        return Solution((*_categorised(conda, requirements), *pip), _python_of(conda), provided)
+
+    def solve_conda(self, requirements: Sequence[Requirement], constraints: Sequence[str] = ()) -> list[LockedPackage]:
+        """The conda part alone."""
+        assert self.conda is not None
+        specs = sorted({self._spec(item) for item in requirements if item.manager == "conda"})
+        specs += [
+            f"python {_for_conda(item.version)}"
+            for item in requirements
+            if item.manager == "pip" and item.key == "python"
+        ]
+        specs += ["pip"] * any(item.manager == "pip" for item in requirements)
+        specs.sort(key=lambda spec: not re.match(r"python\b(?![-_.])", spec))
+        earlier = [item for item in self.keep if item.manager == "conda"]
+        keep = [item for item in earlier if not self.is_updated(item)]
+        if moving := {item.name for item in earlier if self.is_updated(item)}:
+            # Left to itself, the solver would hold these back to keep the rest.
+            fresh = self.conda.solve(
+                specs,
+                self.platform,
+                constraints=[
+                    *constraints,
+                    *(
+                        f"python {series(item.version)}.*"
+                        for item in keep
+                        if item.name == "python" and _allows_series(requirements, item)
+                    ),
+                ],
+            )
+            constraints = [*constraints, *(f"{item.name} =={item.version}" for item in fresh if item.name in moving)]
+        return self.conda.solve(specs, self.platform, constraints=constraints, keep=keep)
+
+    def _spec(self, requirement: Requirement) -> str:
+        if requirement.channel is None or self.conda is None:
+            return requirement.match
+        listed = [
+            name for name in self.conda.names if name == requirement.channel or same_channel(requirement.channel, name)
+        ]
+        if not listed:
+            message = f"{requirement.spec} names a channel that --override-channels leaves out"
+            raise NoSolution(
+                message, file=requirement.file, line=requirement.line, hint="add it with -c, or let --relax drop it"
+            )
+        return f"{self.conda.channels.addresses(listed[0])[0]}::{requirement.match}"
+
+    def _for_pip(self, requirements: Sequence[Requirement], python: str) -> list[Requirement]:
+        markers = markers_for(self.platform, python or "3")
+        return [
+            item
+            for item in requirements
+            if item.manager == "pip" and item.key != "python" and marker_holds(item.marker, markers) is not False
+        ]
+
+    def _pip(
+        self,
+        requirements: Sequence[Requirement],
+        limits: Sequence[Limit],
+        conda: list[LockedPackage],
+        python: str,
+        provided: dict[str, Provided],
+    ) -> list[LockedPackage]:
+        wanted = self._for_pip(requirements, python)
+        for item in wanted:
+            if item.unknowable:
+                raise EnvcheckError(
+                    f"{item.spec} cannot be locked: {item.unknowable}",
+                    file=item.file,
+                    line=item.line,
+                    hint="check the path; a submodule may need `git submodule update --init`",
+                )
+        variants = {item.key for item in wanted} | {item.key for item in self.keep if item.manager == "pip"}
+        request = PipRequest(
+            requirements=wanted,
+            python=python,
+            platform=self.platform,
+            options=self.options,
+            provided={name: item.version for name, item in provided.items()},
+            constraints=[
+                name + limit.clause
+                for limit in limits
+                if limit.name not in ("python", *provided)
+                for name in {limit.name, *(key for key in variants if family(key) == limit.name)}
+            ],
+            keep=[item for item in self.keep if item.manager == "pip" and not self.is_updated(item)],
+            update=[item.key for item in self.keep if item.manager == "pip" and self.is_updated(item)],
+            as_of=self.as_of,
+        )
+        resolved = portable(self._run(request, conda), python, self.platform, self.options)
+        packages = [_with_listed_hashes(package, wanted) for package in resolved]
+        categories: dict[str, tuple[str, ...]] = {}
+        names = sorted(
+            {item.category for item in wanted if not item.constraint}, key=lambda name: (name != "main", name)
+        )
+        for name in names if names != ["main"] else ():
+            subset = replace(
+                request,
+                requirements=[item for item in wanted if item.category == name or item.constraint],
+                keep=packages,
+                update=(),
+            )
+            for package in self._run(subset, conda) if len(names) > 1 else packages:
+                earlier = categories.get(package.key, ())
+                categories[package.key] = earlier if "main" in earlier else (*earlier, name)
+        return [replace(package, categories=categories.get(package.key, ("main",))) for package in packages]
+
+    def _run(self, request: PipRequest, conda: list[LockedPackage]) -> list[LockedPackage]:
+        if not any(not item.constraint for item in request.requirements):
+            return []
+        native = self.platform == this_platform()
+        with self.progress.step(f"Resolving pip packages for {self.platform}"):
+            engine = pip_engine(request.python)
+            if not old_pip.is_old(request.python):
+                try:
+                    return engine.resolve(request, self.interpreter or Path(sys.executable))
+                except InstallFailed:  # A source distribution may build only with the Python that it is for.
+                    if not native or self.interpreter:
+                        raise
+            if not native:
+                message = f"pip packages for Python {request.python} on {self.platform} can be resolved only there"
+                raise EnvcheckError(message, hint="run `envcheck lock` on that platform")
+            return engine.resolve(request, self._real_python(conda))
+
+    def _real_python(self, conda: list[LockedPackage]) -> Path:
+        if self.conda is not None:
+            install_conda(conda, self.workspace / "resolve", self.conda.channels, self.progress)
+        python = self.interpreter or python_in(self.workspace / "resolve")
+        assert python is not None
+        return python
+
+    def _suiting_pip(
+        self,
+        requirements: Sequence[Requirement],
+        limits: Sequence[Limit],
+        constraints: list[str],
+        conda: list[LockedPackage],
+        provided: dict[str, Provided],
+        error: NoSolution,
+    ) -> list[LockedPackage]:
+        """conda's choice left pip no solution: see what pip would choose alone, and ask conda for no newer."""
+        blamed = {name for name in provided if re.search(rf"(?i)\b{re.escape(name)}\b", error.detail or "")}
+        if not blamed:
+            raise error
+        try:
+            free = self._pip(
+                requirements,
+                limits,
+                conda,
+                _python_of(conda),
+                {name: item for name, item in provided.items() if name not in blamed},
+            )
+            wishes = [
+                f"{provided[item.key].by} <={item.version}"
+                for item in free
+                if item.key in blamed and item.version != provided[item.key].version
+            ]
+            return self.solve_conda(requirements, [*constraints, *wishes, f"python {series(_python_of(conda))}.*"])
+        except (NoSolution, InstallFailed):
+            raise error from None
+
+
+def _python_of(conda: Sequence[LockedPackage]) -> str:
+    return next((item.version for item in conda if item.name == "python"), "")
+
+
+def _allows_series(requirements: Sequence[Requirement], python: LockedPackage) -> bool:
+    return all(
+        conda_allows(item.version, python.version)
+        for item in requirements
+        if (item.manager, item.key) == ("conda", "python")
+    )
+
+
+def _for_conda(specifier: str) -> str:
+    """A PEP 440 specifier as a conda version spec. conda has no local versions."""
+    return re.sub(r"\+[\w.]+", "", specifier).replace("===", "==") or "*"
+
+
+def _categorised(packages: Sequence[LockedPackage], requirements: Sequence[Requirement]) -> list[LockedPackage]:
+    """Give each conda package the categories that need it. `main` covers the others."""
+    if {item.category for item in requirements} <= {"main"}:
+        return list(packages)
+    needs = {package.name: [needed_name(item) for item in package.depends] for package in packages}
+    categories: dict[str, set[str]] = {name: set() for name in needs}
+    queue = [(item.key if item.manager == "conda" else conda_name(item.key), item.category) for item in requirements]
+    for name, category in queue:
+        if name in needs and category not in categories[name]:
+            categories[name].add(category)
+            queue += [(need, category) for need in needs[name]]
+    return [
+        replace(
+            item, categories=("main",) if "main" in (own := categories[item.name]) or not own else tuple(sorted(own))
+        )
+        for item in packages
+    ]
+
+
+def _with_listed_hashes(package: LockedPackage, requirements: Sequence[Requirement]) -> LockedPackage:
+    """Where the file lists hashes, only those files may be locked."""
+    for item in requirements:
+        if item.key == package.key and item.hashes and package.files:
+            files = tuple(file for file in package.files if f"sha256:{file.sha256}" in item.hashes)
+            if not files:
+                raise NoSolution(
+                    f"no file of {package.name} {package.version} has a hash that this line lists",
+                    file=item.file,
+                    line=item.line,
+                    hint="check the hashes and the index",
+                )
+            return replace(package, files=files)
+    return package
+
+
+def solves(attempt: Callable[[], object]) -> bool:
+    """Whether a solve finds an answer."""
+    try:
+        attempt()
+    except (NoSolution, InstallFailed, GaveUp):
+        return False
+    return True

@@ -1,0 +1,90 @@
+"""Find the known-good packages for one platform: relax, steer, prove, and solve again if the proof fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from envcheck.drift.staleness import for_platform
+from envcheck.engines.channels import Channels
+from envcheck.engines.installer import Installer
+from envcheck.formats.relaxed import with_changes
+from envcheck.host import machine
+from envcheck.locking.job import Job
+from envcheck.locking.proof import Proof, obstacle_from, prove
+from envcheck.locking.relax import Relaxer
+from envcheck.locking.resolver import Resolver, solves
+from envcheck.locking.solution import Held, Solution
+from envcheck.locking.steering import Steering, Unavoidable
+from envcheck.model.errors import GaveUp, InstallFailed, NoSolution
+from envcheck.model.locks import Change
+from envcheck.model.reasons import Verdict
+from envcheck.model.requirements import Requirement
+from envcheck.model.text import some
+
+MAX_PROOFS = 5
+
+
+@dataclass(frozen=True)
+class Locked:
+    """The result for one platform."""
+
+    solution: Solution
+    proof: Proof
+    changes: Sequence[Change] = ()
+    held: Sequence[Held] = ()
+
+
+def lock_platform(job: Job, resolver: Resolver) -> Locked:
+    """Return the known-good solution. Raises `Unavoidable` if every solution has an error."""
+    changes, wanted = _relaxed(job, resolver)
+    try:
+        return replace(_search(job, resolver, wanted), changes=changes)
+    except Unavoidable as error:
+        error.platform, error.requirements = resolver.platform, wanted
+        raise
+    except (NoSolution, InstallFailed) as error:
+        relax = "" if job.options.relax else ", or let `envcheck lock --relax` move them to the nearest that solve"
+        error.hint = error.hint or f"loosen the pins named above{relax}"
+        raise
+
+
+def _relaxed(job: Job, resolver: Resolver) -> tuple[list[Change], list[Requirement]]:
+    """What `--relax` changed for the earlier lock still holds for the lines that are unedited."""
+    platform = resolver.platform
+    declared = for_platform(job.manifest.requirements, platform)
+    current = {(item.manager, item.identity) for item in declared}
+    changes = [
+        item for item in job.before.relaxed if item.platform == platform and (item.manager, item.before) in current
+    ]
+    wanted = for_platform(with_changes(declared, changes, platform), platform)
+    if job.options.relax and not (changes and solves(lambda: resolver.solve(wanted))):
+        changes = Relaxer(replace(resolver, keep=())).run(declared)
+    return changes, for_platform(with_changes(declared, changes, platform), platform)
+
+
+def _search(job: Job, resolver: Resolver, wanted: list[Requirement]) -> Locked:
+    native = resolver.platform == machine.this_platform()
+    kept = Solution(tuple(item for item in resolver.keep if not resolver.is_updated(item)), "").stack.versions
+    faults = [fault for fault in job.case.faults if fault.is_fault]
+    cpu = machine.cpu()[1] if native else None
+    steering = Steering(lambda limits: resolver.solve(wanted, limits), faults, job.case.policy, cpu, kept)
+    channels = resolver.conda.channels if resolver.conda else Channels()
+    base = str(resolver.interpreter) if resolver.interpreter else None
+    installer = Installer(
+        resolver.workspace / "proof", resolver.progress, channels, resolver.options, base, disposable=True
+    )
+    for _ in range(MAX_PROOFS):
+        with resolver.progress.step(f"Solving for {resolver.platform}"):
+            solution, held = steering.run()
+        if not (job.options.prove and native):
+            reasons = tuple(steering.reason(fault, solution.stack) for fault in steering.present(solution.stack))
+            status = "not proved: --no-prove" if native else "not run: steered by version ranges only"
+            return Locked(solution, Proof({"status": status}, Verdict(reasons)), held=held)
+        proof = prove(solution, wanted, installer, job.case)
+        if not (failed := [item for item in proof.verdict.errors if item.code not in ("input", "unchecked", "gpu")]):
+            return Locked(solution, proof, held=held)
+        steering.learned += [obstacle_from(reason, solution) for reason in failed]
+    names = some(dict.fromkeys(item.reason.package or "" for item in steering.learned))
+    raise GaveUp(
+        f"gave up after {MAX_PROOFS} proofs, in which {names} failed",
+        hint="pin a release that works, or pass --no-prove",
+    )

@@ -1,0 +1,131 @@
+"""`envcheck lock` for source files: solve every platform, and put the results into one lock."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envcheck.drift.difference import Difference, differences
+from envcheck.drift.locked import applicable, misfit
+from envcheck.drift.staleness import as_inventory, inputs_digest
+from envcheck.drift.versions import pip_allows
+from envcheck.engines.workspace import workspace
+from envcheck.formats.local_projects import local_needs
+from envcheck.formats.lock_parts import relative_path
+from envcheck.host.files import shown
+from envcheck.locking.job import Job
+from envcheck.locking.output import assemble
+from envcheck.locking.resolver import Resolver
+from envcheck.locking.search import Locked, lock_platform
+from envcheck.model.errors import EnvcheckError, NoSolution
+from envcheck.model.locks import Lock, LockedPackage, Provenance, lock_python
+from envcheck.model.names import canonical, family, pypi_name
+from envcheck.model.platforms import markers_for, series
+from envcheck.model.report import Target
+from envcheck.model.requirements import LOCATIONS, Manifest
+from envcheck.model.text import suggestion, without_secrets
+from envcheck.project.context import Context
+
+
+@dataclass(frozen=True)
+class Solved:
+    """The lock for a job, not yet written, and how it came about on each platform."""
+
+    lock: Lock
+    results: dict[str, Locked]
+    changes: dict[str, list[Difference]]  # From the earlier lock.
+
+
+def solve_job(job: Job, context: Context) -> Solved:
+    """Solve the files, keeping the pins of the lock that is already there."""
+    options = job.options
+    target = None if job.manifest.conda else _interpreter(job.manifest, context)
+    kept = {platform: _pins(job.earlier, platform, target) for platform in options.platforms}
+    results: dict[str, Locked] = {}
+    with workspace() as folder:
+        resolver = Resolver(
+            "", job.solver, context.cache, options.progress, folder, job.manifest.pip_options, as_of=job.as_of
+        )
+        resolver = replace(resolver, update=_checked_updates(options.update, job.earlier))
+        if target:
+            resolver = replace(resolver, interpreter=Path(target.python), python=target.version)
+        for platform in options.platforms:
+            keep = [] if options.update_all or job.as_of else kept[platform]
+            results[platform] = lock_platform(job, replace(resolver, platform=platform, keep=keep))
+    packages = {platform: result.solution.packages for platform, result in results.items()}
+    changes = {
+        name: differences(
+            *(as_inventory(side, name, result.solution.python or "3") for side in (kept[name], packages[name]))
+        )
+        for name, result in results.items()
+        if kept[name]
+    }
+    as_of = job.as_of.date().isoformat() if job.as_of else None if any(changes.values()) else job.before.as_of
+    provenance = replace(_provenance(job, results), as_of=as_of, python=series(target.version) if target else None)
+    lock = assemble(job.path, job.form, packages, provenance, job.solver.names if job.solver else (), job.sources)
+    return Solved(lock, results, changes)
+
+
+def _provenance(job: Job, results: dict[str, Locked]) -> Provenance:
+    manifest = job.manifest
+    asked = {
+        item.key for item in (*manifest.requirements, *local_needs(manifest.requirements)) if item.manager == "pip"
+    }
+    provides = {
+        platform: {
+            name: item.version
+            for name, item in result.solution.provided.items()
+            if name in asked and pypi_name(item.by) != name
+        }
+        for platform, result in results.items()
+    }
+    return Provenance(
+        inputs={platform: inputs_digest(manifest, platform) for platform in results},
+        proof={platform: result.proof.record for platform, result in results.items()},
+        relaxed=tuple(change for result in results.values() for change in result.changes),
+        provides={platform: names for platform, names in provides.items() if names},
+        indexes=tuple(
+            (option, relative_path(value, job.path.parent) if os.path.isabs(value) else without_secrets(value))
+            for option, value in manifest.pip_options
+            if option in LOCATIONS
+        ),
+        extra_channels=tuple(map(without_secrets, job.options.channels)),
+        override_channels=job.options.override_channels,
+        cuda=job.options.cuda,
+    )
+
+
+def _interpreter(manifest: Manifest, context: Context) -> Target:
+    """PyPI packages are resolved for the target's Python."""
+    target = context.inventory().target
+    if pip_allows(manifest.requires_python or "", target.version) is False:
+        message = (
+            f"the project needs Python {manifest.requires_python}, "
+            f"and {shown(target.python)} ({target.chosen_by}) is {target.version}"
+        )
+        raise NoSolution(message, file=manifest.files[0], hint="name the Python to lock for with --python")
+    return target
+
+
+def _pins(lock: Lock | None, platform: str, target: Target | None) -> list[LockedPackage]:
+    if lock is None:
+        return []
+    markers = markers_for(platform, target.version if target else lock_python(lock, platform) or "3")
+    return [] if misfit(lock, platform, markers) else applicable(lock, platform, markers)
+
+
+def _checked_updates(names: Sequence[str], earlier: Lock | None) -> set[str]:
+    known = {
+        name
+        for item in (earlier.packages if earlier else ())
+        for name in (item.key, pypi_name(item.name), family(item.key))
+        if name
+    }
+    for name in names:
+        if earlier and not {name.lower(), canonical(name)} & known:
+            raise EnvcheckError(
+                f"--update {name}: the lock has no such package",
+                file=earlier.file,
+                hint=suggestion(name, known) or "check its name in the lock",
+            )
+    return {spelling for name in names for spelling in (name.lower(), canonical(name))}

@@ -1,0 +1,56 @@
+"""What was seen of one environment, and the request for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from envcheck.model.faults import Fault
+from envcheck.model.inventory import Inventory
+from envcheck.model.repair import Repair
+from envcheck.model.report import ProbeResult
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to find out, besides the inventory."""
+
+    probes: Sequence[Fault] = ()
+    imports: Sequence[str] = ()  # Packages.
+    device: str = "auto"
+    check_files: bool = False
+    driver: bool = False  # Whether to ask which CUDA version the driver supports.
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """The machine, as far as it can be known without loading a driver."""
+
+    cpu: str = ""
+    flags: tuple[str, ...] = ()
+    has_nvidia_card: bool = False
+    visible_devices: str | None = None  # CUDA_VISIBLE_DEVICES.
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    """An installed file that is not as its package recorded it."""
+
+    manager: str
+    package: str
+    path: str
+    state: str
+
+
+@dataclass(frozen=True)
+class Observation:
+    """Everything that a verdict needs to know of an environment. `formats/observation.py` has its JSON form."""
+
+    inventory: Inventory
+    tools: Repair  # The installers that work on it.
+    hardware: Hardware = Hardware()
+    probes: tuple[ProbeResult, ...] = ()  # Of those that ran.
+    broken: dict[str, str] = field(default_factory=dict)  # Package to why it cannot be imported.
+    libraries: tuple[str, ...] = ()  # The BLAS and OpenMP libraries that were loaded.
+    gpu: dict[str, dict[str, Any]] = field(default_factory=dict)  # What the driver and each GPU library said.
+    driver_cuda: str | None = None
+    changed_files: tuple[ChangedFile, ...] = ()

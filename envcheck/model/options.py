@@ -1,0 +1,143 @@
+"""The options of each command. Their fields are the keywords of the Python API."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields
+
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.progress import SILENT, Progress
+
+PathLike = str | os.PathLike[str]
+DEVICES = ("auto", "cpu", "gpu")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What every command takes. One text where a list is expected is a list of one."""
+
+    progress: Progress = SILENT
+
+    def __post_init__(self) -> None:
+        for item in fields(self):
+            if item.default == () and isinstance(value := getattr(self, item.name), str | os.PathLike):
+                object.__setattr__(self, item.name, (value,))
+        if (device := getattr(self, "device", None)) not in (None, *DEVICES):
+            raise EnvcheckError(f"`{device}` is not a device", hint=f"use one of {', '.join(DEVICES)}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TargetOptions(Options):
+    """The options that name an environment."""
+
+    python: PathLike | None = None
+    prefix: PathLike | None = None
+    name: str | None = None
+    cache: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgingOptions(TargetOptions):
+    """The options that change how loud a finding is."""
+
+    strict: bool = False
+    ignore: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class VerifyOptions(JudgingOptions):
+    files: Sequence[PathLike] = ()
+    _: KW_ONLY
+    probes: bool = True
+    check_files: bool = False
+    device: str | None = None
+
+
+@dataclass(frozen=True)
+class ProbeOptions(JudgingOptions):
+    names: Sequence[str] = ()
+    _: KW_ONLY
+    device: str | None = None
+    list_only: bool = False
+
+
+@dataclass(frozen=True)
+class LockOptions(JudgingOptions):
+    files: Sequence[PathLike] = ()
+    _: KW_ONLY
+    output: PathLike | None = None
+    platforms: Sequence[str] = ()
+    channels: Sequence[str] = ()
+    override_channels: bool = False
+    prove: bool = True
+    check: bool = False
+    update: Sequence[str] = ()
+    update_all: bool = False
+    as_of: str | None = None
+    relax: bool = False
+    from_env: bool = False
+    stack: str | None = None
+    list_stacks: bool = False
+    cuda: str | None = None
+
+
+@dataclass(frozen=True)
+class SyncOptions(TargetOptions):
+    lock: PathLike | None = None
+    _: KW_ONLY
+    dry_run: bool = False
+    prune: bool = False
+    reinstall: Sequence[str] = ()
+    categories: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class ExplainOptions(TargetOptions):
+    what: PathLike
+
+
+@dataclass(frozen=True)
+class DiffOptions(TargetOptions):
+    first: PathLike
+    second: PathLike
+    _: KW_ONLY
+    platform: str | None = None
+
+
+@dataclass(frozen=True)
+class BisectOptions(TargetOptions):
+    package: str | None = None
+    _: KW_ONLY
+    good: str
+    bad: str
+    command: Sequence[str] = ()
+    probe: str | None = None
+    repeat: int = 1
+    timeout: float = 600
+    save: str | None = None
+
+
+@dataclass(frozen=True)
+class EvidenceOptions(Options):
+    ids: Sequence[str] = ()
+    _: KW_ONLY
+    bad: Sequence[PathLike] = ()
+    good: Sequence[PathLike] = ()
+    cross_check: bool = True
+    lint: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class InitOptions(TargetOptions):
+    baseline: bool = False
+
+
+@dataclass(frozen=True)
+class NewProbeOptions(Options):
+    fault_id: str
+    _: KW_ONLY
+    package: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CacheOptions(Options):
+    clear: bool = False

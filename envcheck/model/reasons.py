@@ -1,0 +1,125 @@
+"""Why something is reported, as values. `verdict` gives each its severity, and `report/wording.py` its sentences."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from envcheck.model.faults import Fault
+from envcheck.model.report import Acceptance, Finding, ProbeResult, RequirementResult, Severity
+from envcheck.model.requirements import Requirement
+
+
+class Why(Enum):
+    """Each kind of reason. Before the colon is the code of its finding."""
+
+    MISSING = "missing: from the environment"
+    MISSING_FROM_CONDA = "missing: from conda's records"
+    VERSION = "version: another"
+    BUILD = "build: another"
+    CHANNEL = "source: channel"
+    HASH = "source: hash"
+    COMMIT = "source: commit"
+    SOURCE = "source: address"
+    REPLACED = "overwritten: replaced"
+    REMOVED = "overwritten: removed"
+    ASKED_TWICE = "overwritten: by the project's own wish"
+    TWO_METADATA = "duplicate: metadata"
+    TWO_RECORDS = "duplicate: conda records"
+    CLASH = "duplicate: module"
+    SHADOWED = "shadowed: by a copy"
+    MODIFIED = "modified: files"
+    UNMET_NEED = "broken-dependency: can be met"
+    CONFLICTING_NEED = "broken-dependency: against a line"
+    EXTRA = "extra: package"
+    STALE = "stale-lock: parts"
+    LACKS_PLATFORM = "stale-lock: platform"
+    NOT_LOCKED = "stale-lock: absent"
+    LOCKED_OTHERWISE = "stale-lock: another"
+    INPUTS_CHANGED = "stale-lock: inputs"
+    NO_LOCK = "stale-lock: no file"
+    BAD_MARKER = "unchecked: marker"
+    UNKNOWABLE = "unchecked: by its reader"
+    VIRTUAL = "unchecked: virtual package"
+    INCOMPARABLE = "unchecked: version"
+    NOT_PYTHON = "unchecked: conda package"
+    CONDA_BUILD = "unchecked: conda build"
+    UNNAMED = "unchecked: name"
+    NO_ORIGIN = "unchecked: origin"
+    UNKNOWN_COMMIT = "unchecked: commit"
+    DAMAGED = "unchecked: metadata"
+    OTHER_PLATFORM = "unchecked: lock"
+    NOTHING_LISTED = "unchecked: file"
+    VARIABLES = "unchecked: variables"
+    NOT_SCANNED = "unchecked: code"
+    DID_NOT_RUN = "unchecked: skipped probe"
+    COULD_NOT_TELL = "unchecked: failed probe"
+    NO_PROBE = "unchecked: no probe"
+    UNKNOWN_IGNORE = "input: unknown id"
+    IDLE_IGNORE = "input: passed probe"
+    PIP_LEFT_OUT = "input: explicit list"
+    NO_HASHES = "input: pins"
+    NOT_IN_LOCK = "extra: left in place"
+    FOREIGN_STACK = "unchecked: stack"
+    FAULT = "fault: present"
+    IMPORT = "import: failed"
+    GPU = "gpu: diagnosed"
+    GPU_REQUIRED = "gpu: required"
+    FELL_BACK = "gpu: another device"
+    OLD_DRIVER = "gpu: driver"
+
+    @property
+    def code(self) -> str:
+        return self.value.partition(":")[0]
+
+
+@dataclass(frozen=True)
+class Move:
+    """Where a package should go, and what keeps it from there."""
+
+    name: str
+    specifier: str
+    newest: bool = False  # The newest release that the project allows is in the range.
+    blocked_by: tuple[
+        Requirement, ...
+    ] = ()  # Lines of the project, or needs of installed packages, which have no file.
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One thing to report. `facts` has the names, versions and paths that its sentences need."""
+
+    why: Why
+    package: str | None = None
+    facts: Mapping[str, str] = field(default_factory=dict)
+    expected: str | None = None
+    found: str | None = None
+    file: str | None = None
+    line: int | None = None
+    command: str | None = None  # One that mends it.
+    move: Move | None = None
+    fault: Fault | None = None
+    parts: tuple["Reason", ...] = ()
+    subject: str | None = None  # The call or name at that line, in one standard spelling.
+    severity: Severity = "note"
+    accepted: Acceptance | None = None
+
+    @property
+    def code(self) -> str:
+        return self.why.code
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the judge makes of one environment."""
+
+    reasons: tuple[Reason, ...] = ()
+    remarks: tuple[Finding, ...] = ()  # What the readers of the files have said of their lines.
+    requirements: tuple[RequirementResult, ...] = ()
+    probes: tuple[ProbeResult, ...] = ()
+    gpus: tuple[str, ...] = ()  # The devices on which a probe completed.
+    gpu_obstacle: str | None = None
+    unanswered: bool = False  # A probe that matters could not tell, and no error explains that.
+
+    @property
+    def errors(self) -> list[Reason]:
+        return [reason for reason in self.reasons if reason.severity == "error"]

@@ -1,0 +1,46 @@
+"""The values of the variables that addresses name, and how to keep them out of locks and messages."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.text import VARIABLE
+
+_ADDRESS = re.compile(r"\S*://\S+")
+_SHORTEST = 3  # A shorter value hides nothing, and would be found in every address.
+
+
+@dataclass(frozen=True)
+class Secrets:
+    """Variables by name."""
+
+    values: Mapping[str, str]
+
+    @classmethod
+    def named_in(cls, sources: Iterable[object], environ: Mapping[str, str]) -> "Secrets":
+        """Return the variables that any manifest, lock or setting among the sources refers to."""
+        names = {braced or bare for source in sources for braced, bare in VARIABLE.findall(str(source))}
+        return cls({name: environ[name] for name in sorted(names) if len(environ.get(name, "")) >= _SHORTEST})
+
+    def hide(self, text: str) -> str:
+        """Return a text whose addresses have `${NAME}` in place of each value. Other words are left alone."""
+        names = {spelling: name for name, value in self.values.items() for spelling in (value, quote(value))}
+        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return (
+            _ADDRESS.sub(lambda url: re.sub(pattern, lambda found: f"${{{names[found[0]]}}}", url[0]), text)
+            if names
+            else text
+        )
+
+    @contextmanager
+    def hidden_in_errors(self) -> Iterator[None]:
+        """Hide the values in what a tool has said of its failure."""
+        try:
+            yield
+        except EnvcheckError as error:
+            error.message, error.detail = self.hide(error.message), error.detail and self.hide(error.detail)
+            error.args = (error.message,)
+            raise error from None

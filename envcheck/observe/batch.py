@@ -1,0 +1,99 @@
+"""Get a verdict for each probe of a shared process, whatever any one of them does to it."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from envcheck.model.faults import Fault
+from envcheck.model.report import ProbeResult, result_of
+from envcheck.observe.child import Event, Trace, run_child
+
+
+@dataclass
+class Batch:
+    """Probes that need the same imports, and what has come of them."""
+
+    python: str
+    environ: Mapping[str, str]
+    imports: dict[str, str]  # Module to package.
+    probes: Sequence[Fault]
+    results: dict[str, ProbeResult] = field(default_factory=dict)
+    broken: dict[str, str] = field(default_factory=dict)  # Package to why it cannot be imported.
+    files: set[str] = field(default_factory=set)
+
+    def run(self, stop: threading.Event) -> None:
+        """Fill in the results."""
+        # What may take the process down goes last, so that it seldom costs a restart.
+        self._run(sorted(self.probes, key=lambda probe: probe.kind in ("import", "crash", "hang")), stop)
+
+    def _run(self, probes: list[Fault], stop: threading.Event) -> None:
+        trace = run_child(self.python, self.environ, list(self.imports), probes, stop)
+        last = trace.last
+        if last["event"] in ("none", "import", "import-error"):
+            self._import_failed(last["id"], last.get("reason") or trace.ending, probes, hung=trace.status is None)
+            # A probe of the import itself may know why it failed.
+            for probe in probes if self.imports else ():
+                if probe.kind == "import":
+                    alone = Batch(self.python, self.environ, {}, [probe], self.results)
+                    alone.run(stop)
+            return
+        finished = [event for event in trace.events if event["event"] == "result"]
+        for probe, event in zip(probes, finished, strict=False):
+            self.results[probe.id] = _reported(probe, event)
+        self.files.update(last.get("files", ()))
+        if last["event"] == "done" and trace.status == 0:
+            return
+        if len(finished) == len(probes):
+            self._ended_badly(probes, trace, stop)
+            return
+        culprit, rest = probes[len(finished)], probes[len(finished) + 1 :]
+        if finished and trace.status is not None:  # An earlier probe may have damaged the heap.
+            self._run([culprit], stop)
+        else:
+            self.results[culprit.id] = _died(culprit, trace)
+        if rest:
+            self._run(rest, stop)
+
+    def _ended_badly(self, probes: list[Fault], trace: Trace, stop: threading.Event) -> None:
+        """Every probe answered, and then the process crashed or hung: find out whose doing that is."""
+        if self.imports and len(probes) == len(self.probes):
+            alone = run_child(self.python, self.environ, list(self.imports), [], stop) if probes else trace
+            if alone.status != 0:
+                self._import_failed(
+                    list(self.imports)[-1], f"{alone.ending} at exit", probes, hung=alone.status is None
+                )
+                return
+        if len(probes) > 1:
+            self._run(probes[: len(probes) // 2], stop)
+            self._run(probes[len(probes) // 2 :], stop)
+        elif probes and self.results[probes[0].id].status != "reproduced":
+            self.results[probes[0].id] = _died(probes[0], trace)
+
+    def _import_failed(self, module: str, reason: str, probes: list[Fault], *, hung: bool) -> None:
+        if module in self.imports and not hung:
+            self.broken[self.imports[module]] = reason
+        for probe in probes:
+            self.results[probe.id] = result_of(probe, "error", "import", reason=f"cannot import {module}: {reason}")
+
+
+def _reported(probe: Fault, event: Event) -> ProbeResult:
+    texts = {key: str(event[key]) for key in ("reason", "expected", "found") if key in event}
+    return result_of(
+        probe,
+        event["status"],
+        event["details"].get("cause"),
+        **texts,
+        ran_on=event["details"].get("device"),
+        remark=event["details"].get("remark"),
+    )
+
+
+def _died(probe: Fault, trace: Trace) -> ProbeResult:
+    if trace.status is None:
+        is_the_fault = probe.kind == "hang" and trace.last["event"] != "load"
+    else:
+        # SIGKILL and SIGTERM come from outside, such as the kernel when memory runs out.
+        is_the_fault = probe.kind in ("crash", "import", "kernel") and trace.status not in (0, -9, -15)
+    if is_the_fault:
+        return result_of(probe, "reproduced", "died", expected="a normal exit", found=trace.ending)
+    return result_of(probe, "error", "died", reason=f"its process ended early: {trace.ending}")

@@ -1,0 +1,70 @@
+"""The one way to observe an environment, wherever it runs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from envcheck.model.faults import Fault
+from envcheck.model.inventory import Inventory
+from envcheck.model.observation import ChangedFile, Hardware, Observation, Request
+from envcheck.model.repair import Repair
+from envcheck.model.report import ProbeResult
+from envcheck.verdict import gpu
+
+
+@dataclass(frozen=True)
+class Probed:
+    """The results of running some probes."""
+
+    results: tuple[ProbeResult, ...]
+    broken: dict[str, str]  # Package to why it cannot be imported.
+    libraries: tuple[str, ...]
+
+
+class Runner(Protocol):
+    """A way to look at one environment and to run code in it."""
+
+    @property
+    def inventory(self) -> Inventory: ...
+
+    def tools(self) -> Repair: ...
+
+    def hardware(self) -> Hardware: ...
+
+    def gpu_facts(self, subject: str) -> dict[str, Any]: ...
+
+    def driver_cuda(self) -> str | None: ...
+
+    def changed_files(self) -> tuple[ChangedFile, ...]: ...
+
+    def run(self, probes: Sequence[Fault], *, imports: Iterable[str] = ()) -> Probed: ...
+
+
+def observe(runner: Runner, request: Request) -> Observation:
+    """Return what the request asks about. A probe runs if its packages are there and its device can be reached."""
+    inventory, tools, hardware = runner.inventory, runner.tools(), runner.hardware()
+    facts: dict[str, dict[str, Any]] = {}
+
+    def ask(subject: str) -> dict[str, Any]:
+        if subject not in facts:
+            facts[subject] = runner.gpu_facts(subject)
+        return facts[subject]
+
+    stopped = gpu.examine(request.probes, request.device, inventory, hardware, ask, tools).problems
+    probes = [
+        item
+        for item in request.probes
+        if not inventory.lacks(item) and (item.device == "cpu" or item.package not in stopped)
+    ]
+    probed = runner.run(probes, imports=request.imports) if probes or request.imports else Probed((), {}, ())
+    return Observation(
+        inventory,
+        tools,
+        hardware,
+        probed.results,
+        probed.broken,
+        probed.libraries,
+        facts,
+        runner.driver_cuda() if request.driver else None,
+        runner.changed_files() if request.check_files else (),
+    )

@@ -1,0 +1,39 @@
+"""Run probes for the record: each result with the facts that its entry's ranges depend on."""
+
+import re
+from collections.abc import Sequence
+
+from envcheck.catalog.evidence import Run
+from envcheck.catalog.lint import mentioned
+from envcheck.host import machine
+from envcheck.model.faults import Fault
+from envcheck.model.inventory import Inventory
+from envcheck.model.report import ProbeResult
+from envcheck.observe.local import LocalRunner
+
+_PATH = re.compile(r"(?:[A-Za-z]:)?(?:[/\\][\w.+@-]+){2,}[/\\]")
+
+
+def recorded_runs(runner: LocalRunner, faults: Sequence[Fault]) -> dict[str, Run]:
+    """The run of each entry, by its id."""
+    results = runner.run(faults).results
+    return {fault.id: as_run(fault, result, runner.inventory) for fault, result in zip(faults, results, strict=True)}
+
+
+def as_run(fault: Fault, result: ProbeResult, inventory: Inventory) -> Run:
+    """A result as evidence. It holds no path of this machine."""
+    names = mentioned(fault)
+    installed = inventory.by_family.get(fault.package)
+    flags = machine.cpu()[1] or frozenset()
+    said = result.found or result.reason
+    return Run(
+        status=result.status,
+        packages={name: inventory.stack.versions.get(name) for name in names},
+        python=inventory.target.version,
+        platform=inventory.platform,
+        from_conda=[name for name in names if name in inventory.stack.from_conda],
+        cpu={flag.lstrip("!"): flag.lstrip("!") in flags for item in fault.affected for flag in item.cpu},
+        commit=installed.source.commit if installed and installed.source else None,
+        device=result.ran_on,
+        found=_PATH.sub("", said)[:200] if said else None,
+    )

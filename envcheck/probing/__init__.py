@@ -1,1 +1,0 @@
-"""Run probes in child processes, and judge their results."""

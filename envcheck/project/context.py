@@ -1,0 +1,114 @@
+"""What every command starts from: its options and surroundings, the project, the catalogue and the cache."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from envcheck.catalog.loading import Catalog, load_catalog
+from envcheck.formats.baseline import read_baseline
+from envcheck.formats.documents import read_document
+from envcheck.host.cache import Cache
+from envcheck.host.files import shown
+from envcheck.model.inventory import Inventory
+from envcheck.model.options import JudgingOptions, Options, TargetOptions
+from envcheck.model.project import Declared, Project
+from envcheck.model.report import Watched
+from envcheck.model.usage import Usage
+from envcheck.observe.local import LocalRunner
+from envcheck.project.choosing import ENVIRONMENT_FILES, PROJECT_FILES
+from envcheck.project.settings import open_project
+from envcheck.target.discovery import Choice, default_target, named_target
+from envcheck.target.inventory import take_inventory
+from envcheck.usage.scanning import scan_project
+from envcheck.verdict.judge import Case
+from envcheck.verdict.severity import Policy
+
+
+@dataclass(frozen=True)
+class Context:
+    """One run of a command. Each part is read when it is first needed."""
+
+    options: Options
+    cwd: Path
+    environ: Mapping[str, str]
+
+    @cached_property
+    def project(self) -> Project:
+        return open_project(self.cwd)
+
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache(enabled=not isinstance(self.options, TargetOptions) or self.options.cache)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return load_catalog(self.cache, self.project.probes)
+
+    @cached_property
+    def usage(self) -> Usage:
+        return scan_project(self.project, (api for fault in self.catalog.values() for api in fault.apis), self.cache)
+
+    @cached_property
+    def named_target(self) -> Choice | None:
+        """The target that the options name."""
+        options = self.options if isinstance(self.options, TargetOptions) else TargetOptions()
+        python = None if options.python is None else os.fspath(options.python)
+        return named_target(python, None if options.prefix is None else Path(options.prefix), options.name)
+
+    def policy(self, named: Collection[str] = (), *, scan: bool = True) -> Policy:
+        """Return what decides how loud a finding is. `named` has the faults that the command line asks about."""
+        options = self.options if isinstance(self.options, JudgingOptions) else JudgingOptions()
+        project = self.project
+        return Policy(
+            usage=self.usage if scan else Usage(),
+            ignored=dict.fromkeys(options.ignore, "--ignore") | project.ignore,
+            named=named,
+            baseline=read_baseline(project.baseline_file),
+            strict=options.strict or project.strict,
+            settings_file=shown(project.settings_file) if project.settings_file else None,
+        )
+
+    def case(self, declared: Declared | None = None, device: str | None = None, *, probes: bool = True) -> Case:
+        """Return the case in which every entry of the catalogue is asked about, or, without `probes`, none."""
+        # Without probes the catalogue serves only to know ids and git tags, which few projects need.
+        has_sources = declared and declared.manifest and any(item.source for item in declared.manifest.requirements)
+        policy = self.policy(scan=probes)
+        catalog = self.catalog if probes or has_sources or policy.ignored else {}
+        return Case(
+            self.project,
+            catalog,
+            policy,
+            declared,
+            tuple(catalog.values()) if probes else (),
+            device or self.project.device,
+        )
+
+    def watched(self, declared: Declared | None) -> Watched | None:
+        """Return the files that this run's result depends on, if nothing else can change it."""
+        project = self.project
+        paths = [
+            *project.folders,
+            project.baseline_file,
+            project.settings_file,
+            project.probes,
+            *(declared.looked_at if declared else ()),
+        ]
+        paths += [folder / name for folder in project.folders for name in (*PROJECT_FILES, ".venv/bin", ".pixi/envs")]
+        self.cache.watch(map(str, filter(None, [*paths, os.path.expanduser("~/.conda/environments.txt")])))
+        return Watched(self.cache.watched, str(project.root), project.exclude) if self.cache.can_replay else None
+
+    def inventory(self, files: Sequence[Path] = (), *, guess: bool = True) -> Inventory:
+        """Return the target's inventory. The first of the files may name it. `guess` allows any Python on PATH."""
+
+        def name_in_file() -> str | None:
+            path = next(iter(files or self.project.files), None) or self.project.find(ENVIRONMENT_FILES)
+            return getattr(read_document(path), "name", None) if path else None
+
+        python, why = self.named_target or default_target(self.project, name_in_file, self.environ, guess=guess)
+        return take_inventory(python, why, self.cache, dict(self.environ))
+
+    def runner(self, inventory: Inventory) -> LocalRunner:
+        """Return the way to run code in an environment of this machine."""
+        return LocalRunner(inventory, self.cache, self.options.progress, dict(self.environ))

@@ -1,0 +1,83 @@
+"""Find the project, and read its settings: `envcheck.toml`, or `[tool.envcheck]` in `pyproject.toml`."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, field
+
+from envcheck.formats.schema import Table, checked, line_of_key
+from envcheck.host.files import shown
+from envcheck.host.reading import parse_toml, read_text
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.project import Project
+
+DEFAULT_PROBES = "envcheck-probes"
+_Text = Annotated[str, Meta(pattern=r"\S")]
+_EXAMPLES = {
+    "files": 'files = ["environment.yml"]',
+    "ignore": 'ignore = { FAULT-ID = "the reason" }',
+    "exclude": 'exclude = ["vendor/"]',
+    "device": 'device = "auto", "cpu" or "gpu"',
+    "strict": "strict = true",
+}
+
+
+class _Settings(Table):
+    python: str | None = None
+    prefix: str | None = None
+    name: str | None = None
+    files: tuple[_Text, ...] = ()
+    probes: str | None = None
+    ignore: dict[str, _Text] = field(default_factory=dict)
+    exclude: tuple[_Text, ...] = ()
+    device: Literal["auto", "cpu", "gpu"] = "auto"
+    strict: bool = False
+
+
+def open_project(start: Path) -> Project:
+    """Return the project around a folder: the repository that it is in, else the folder alone."""
+    folders = (start, *start.parents)
+    depth = next((index for index, folder in enumerate(folders) if os.path.exists(folder / ".git")), 0)
+    project = Project(folders[depth], folders[: depth + 1])
+    if os.path.isdir(project.root / DEFAULT_PROBES):
+        project = replace(project, probes=project.root / DEFAULT_PROBES)
+    if pyproject := project.find(["pyproject.toml"]):
+        name = re.search(r"""(?ms)^\[(?:project|tool\.poetry)\].*?^name\s*=\s*["']([^"']+)""", read_text(pyproject))
+        project = replace(project, own_name=name[1] if name else None)
+    for path in (folder / name for folder in project.folders for name in ("envcheck.toml", "pyproject.toml")):
+        text = read_text(path) if os.path.isfile(path) else None
+        if text is not None and (path.name == "envcheck.toml" or "envcheck" in text):
+            document = parse_toml(text, shown(path))
+            tool = document.get("tool")
+            table = tool.get("envcheck") if isinstance(tool, dict) else None
+            if table is not None or path.name == "envcheck.toml":
+                return _with_settings(project, path, text, document if table is None else table)
+    return project
+
+
+def _with_settings(project: Project, path: Path, text: str, table: Any) -> Project:
+    settings = checked(table, _Settings, text, shown(path), _EXAMPLES)
+    if len(targets := [key for key in ("python", "prefix", "name") if key in table]) > 1:
+        message = f"both `{targets[0]}` and `{targets[1]}` name the target"
+        raise EnvcheckError(message, file=shown(path), line=line_of_key(text, targets[1]), hint="keep one of them")
+
+    def located(value: str) -> Path:
+        return Path(os.path.normpath(path.parent / os.path.expanduser(value)))
+
+    is_path = re.search(r"[/\\]", settings.python or "")
+    return replace(
+        project,
+        settings_file=path,
+        python=str(located(settings.python)) if settings.python and is_path else settings.python,
+        prefix=None if settings.prefix is None else located(settings.prefix),
+        name=settings.name,
+        files=tuple(map(located, settings.files)),
+        probes=project.probes if settings.probes is None else located(settings.probes),
+        ignore=settings.ignore,
+        exclude=settings.exclude,
+        device=settings.device,
+        strict=settings.strict,
+    )

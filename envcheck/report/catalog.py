@@ -1,0 +1,47 @@
+"""Entries of the catalogue, as text and as JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from envcheck.catalog import ranges
+from envcheck.model.faults import Fault
+from envcheck.model.report import Report, Section, lines
+from envcheck.model.results import CatalogResult
+from envcheck.model.text import count
+
+
+def describe(fault: Fault) -> dict[str, Any]:
+    """An entry as JSON."""
+    return {
+        "id": fault.id,
+        "package": fault.package,
+        "url": fault.url,
+        "title": fault.title,
+        "kind": fault.kind,
+        "reach": fault.reach,
+        "device": fault.device,
+        "status": fault.label,
+        "confirmed": fault.label == "confirmed",
+        "affected": ranges.describe(fault) or None,
+        "description": fault.description,
+        "remedy": fault.remedy,
+        "apis": [api.name for api in fault.apis],
+        "own": fault.own,
+    }
+
+
+def listing(faults: Sequence[Fault]) -> Report:
+    """Return the report of `probe --list`."""
+    tally = Counter(fault.label for fault in faults)
+    summary = f"{count(tally['confirmed'], 'confirmed fault')}, {tally['unconfirmed']} unconfirmed; "
+    summary += (
+        f"{count(tally['kernel'], 'kernel')}, {count(tally['health'], 'health check')}, "
+        f"{count(tally['removal'], 'error text')} with no probe"
+    )
+    rows = tuple((fault.id, fault.label, f"{fault.package} {fault.title}") for fault in faults)
+    return Report(
+        "probe",
+        sections=(Section(None, rows, ("id", "status", "what goes wrong")), lines(None, summary)),
+        result=CatalogResult([describe(fault) for fault in faults], dict(tally)),
+    )

@@ -1,0 +1,32 @@
+"""What `envcheck sync` says."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from envcheck.engines.installer import Plan
+from envcheck.host.files import shown
+from envcheck.model.locks import Lock, LockedPackage
+from envcheck.model.reasons import Reason
+from envcheck.model.report import Report, lines
+from envcheck.model.results import SyncResult
+from envcheck.model.text import count
+from envcheck.report.wording import finding_for
+
+
+def sync_report(lock: Lock, folder: Path, plan: Plan, left: Sequence[Reason], *, dry_run: bool) -> Report:
+    """Return what was installed and removed. `left` has the packages that the lock lacks and that stay."""
+
+    def row(item: LockedPackage) -> str:
+        before = plan.before.get((item.manager, item.key), item.version)
+        return f"{item.name} {item.version}" if before == item.version else f"{item.name} {before} → {item.version}"
+
+    removed = [] if left else [name for _, name in plan.extra]
+    done, gone = ("to install", "to remove") if dry_run else ("installed", "removed")
+    summary = f"{shown(folder)}: {count(len(plan.install), 'package')} {done}, {len(removed)} {gone}"
+    sections = (
+        lines("would install" if dry_run else done, *(map(row, plan.install) if dry_run or plan.before else ())),
+        lines("would remove" if dry_run else gone, *removed),
+        lines(None, summary if plan.install or removed else f"{shown(folder)} already matches {lock.file}"),
+    )
+    result = SyncResult(dry_run, [item.name for item in plan.install], removed)
+    return Report("sync", findings=(*lock.findings, *map(finding_for, left)), sections=sections, result=result)

@@ -1,1 +1,0 @@
-"""Drive rattler, uv and pip-tools: solve, steer and install."""

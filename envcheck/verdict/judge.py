@@ -1,0 +1,172 @@
+"""The one judge: what a project declares and uses meets what was observed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from envcheck.drift.damage import clashing
+from envcheck.drift.remedies import Remedies
+from envcheck.model.faults import Fault
+from envcheck.model.inventory import Inventory
+from envcheck.model.names import conda_name, family
+from envcheck.model.observation import Observation, Request
+from envcheck.model.project import Declared, Project
+from envcheck.model.reasons import Reason, Verdict, Why
+from envcheck.model.text import suggestion
+from envcheck.verdict import gpu, probes
+from envcheck.verdict.moves import Mover
+from envcheck.verdict.requirements import Drift, cuda_needed, drift_of
+from envcheck.verdict.severity import Policy, gpu_severity
+from envcheck.verdict.way_out import with_way_out
+
+_EXPLAINS_AN_IMPORT = ("overwritten", "duplicate", "shadowed", "modified", "missing")
+_MENDS_A_FAULT = ("version", "build", "source", "overwritten", "shadowed")
+
+
+@dataclass(frozen=True)
+class Case:
+    """What an environment is judged by."""
+
+    project: Project
+    catalog: Mapping[str, Fault]
+    policy: Policy
+    declared: Declared | None = None
+    faults: Sequence[Fault] = ()  # The entries that are asked about.
+    device: str = "auto"
+    is_proof: bool = False
+
+    def request(self, inventory: Inventory) -> Request:
+        """Return what must be observed of an environment for this case."""
+        # A kernel for a library that is absent is not worth a line.
+        wanted = (
+            fault
+            for fault in self.faults
+            if fault.kind != "kernel" or fault.id in self.policy.named or not inventory.lacks(fault)
+        )
+        locks = self.declared.locks if self.declared and self.device != "cpu" and not self.is_proof else ()
+        needs_driver = any(cuda_needed(lock.packages) for lock in locks)
+        return Request([fault for fault in wanted if fault.script], device=self.device, driver=needs_driver)
+
+
+def judge(case: Case, observation: Observation) -> Verdict:
+    """Return every reason, with its severity. The same arguments give the same verdict."""
+    inventory, policy, declared = observation.inventory, case.policy, case.declared
+    drift = (
+        drift_of(declared, case.project, case.catalog.values(), observation)
+        if declared
+        else _clashes(case, observation)
+    )
+    faults = case.request(inventory).probes
+    state = gpu.examine(
+        faults, case.device, inventory, observation.hardware, lambda name: observation.gpu.get(name, {}), drift.repair
+    )
+    results = probes.results_of(faults, observation, state)
+    found = [
+        *state.reasons,
+        *_faults(case, results, inventory, drift),
+        *probes.failures(faults, results, observation, drift.repair),
+    ]
+    reasons = [
+        *drift.reasons,
+        *_beside_drift(found, drift),
+        *_not_run(case, faults, results, inventory),
+        *idle_ignores(case, results),
+    ]
+    reasons = policy.rated(
+        reasons, gpu=gpu_severity(has_gpu=state.has_gpu, is_required=case.device == "gpu", is_proof=case.is_proof)
+    )
+    completed = [result for result in results.values() if result.status in ("passed", "reproduced")]
+    gpus = sorted(
+        {name for result in completed if result.device == "gpu" for name in (result.ran_on or "gpu").split(", ")}
+    )
+    if case.device == "gpu" and faults and not gpus and not any(item.code == "gpu" for item in reasons):
+        reasons += policy.rated(
+            [Reason(Why.GPU_REQUIRED, facts={"detail": state.obstacle or "no probe completed on one"})]
+        )
+    is_explained = any(
+        item.severity == "error" and item.code in (*_EXPLAINS_AN_IMPORT, "import", "fault", "gpu") for item in reasons
+    )
+    failed = [case.catalog[name] for name, result in results.items() if result.status == "error"]
+    comments = declared.comments if declared else {}
+    remarks = (
+        [item for file in (declared.manifest, *declared.locks) if file for item in file.findings] if declared else []
+    )
+    return Verdict(
+        reasons=policy.settled(reasons, comments),
+        remarks=policy.settled(remarks, comments),
+        requirements=drift.requirements,
+        probes=tuple(results.values()),
+        gpus=tuple(gpus),
+        gpu_obstacle=state.obstacle,
+        unanswered=any(fault.id in policy.named for fault in failed)
+        or bool(failed and not completed and not is_explained),
+    )
+
+
+def idle_ignores(case: Case, results: probes.Results) -> Iterator[Reason]:
+    """Yield the ignores that match nothing: an unknown id, or a probe that passed."""
+    for name in case.policy.ignored:
+        file = case.policy.settings_file if name in case.project.ignore else None
+        if name not in case.catalog:
+            yield Reason(
+                Why.UNKNOWN_IGNORE,
+                facts={"id": name, "advice": suggestion(name, case.catalog) or "remove it"},
+                file=file,
+            )
+        elif name in results and results[name].status == "passed":
+            yield Reason(Why.IDLE_IGNORE, facts={"id": name}, file=file)
+
+
+def _clashes(case: Case, observation: Observation) -> Drift:
+    """With no files, only packages that overwrite each other matter: no result of theirs can be trusted."""
+    remedies, packages = (
+        Remedies(observation.inventory, observation.tools, ()),
+        {fault.package for fault in case.faults},
+    )
+    clashes = (clash for clash in observation.inventory.clashes if packages & set(map(family, clash.names)))
+    return Drift(observation.tools, reasons=tuple(clashing(clash, remedies) for clash in clashes))
+
+
+def _faults(case: Case, results: probes.Results, inventory: Inventory, drift: Drift) -> Iterator[Reason]:
+    mover = Mover(inventory, drift.bounds, case.catalog.values(), case.policy)
+    for name, result in results.items():
+        fault = case.catalog[name]
+        if result.status == "reproduced" and result.cause == "fell-back":
+            yield Reason(Why.FELL_BACK, fault.package, {}, result.expected, result.found, fault=fault)
+        elif result.status == "reproduced":
+            reasons = case.policy.of_fault(fault, inventory.stack.versions[fault.package])
+            way = with_way_out(reasons[0], mover, drift.repair)
+            for reason in reasons:
+                yield replace(
+                    reason,
+                    facts=way.facts,
+                    expected=result.expected,
+                    found=result.found,
+                    command=way.command,
+                    move=way.move,
+                )
+
+
+def _beside_drift(reasons: Sequence[Reason], drift: Drift) -> Iterator[Reason]:
+    """Leave out the failed imports that drift explains, and mend a fault by mending the drift that brought it."""
+    causes = {family(item.package or ""): item for item in drift.reasons if item.code not in ("extra", "unchecked")}
+    for reason in reasons:
+        cause = causes.get(reason.package or "") or causes.get(conda_name(reason.package or ""))
+        named = [item for item in causes.values() if item is cause or f"'{item.package}'" in (reason.found or "")]
+        if reason.why is Why.FAULT and cause and cause.code in _MENDS_A_FAULT:
+            yield replace(reason, command=cause.command, move=None, parts=(cause,))
+        elif reason.code != "import" or not any(
+            item.code in (*_EXPLAINS_AN_IMPORT, "broken-dependency") for item in named
+        ):
+            yield reason
+
+
+def _not_run(case: Case, faults: Sequence[Fault], results: probes.Results, inventory: Inventory) -> Iterator[Reason]:
+    for fault in faults:
+        if fault.id in case.policy.named and results[fault.id].status == "skipped":
+            yield Reason(Why.DID_NOT_RUN, fault.package, {"detail": results[fault.id].reason or ""}, fault=fault)
+    is_empty = not any(fault.package in inventory.stack.versions for fault in case.faults)
+    if is_empty and not (case.declared or case.policy.named):
+        yield Reason(Why.NO_PROBE)
+    yield from (
+        Reason(Why.NOT_SCANNED, file=file) for file, found in case.policy.usage.files.items() if found.unreadable
+    )

@@ -1,0 +1,73 @@
+"""Turn the results of probes and imports into reasons."""
+
+from collections.abc import Iterator, Sequence
+
+from envcheck.model.faults import Fault
+from envcheck.model.inventory import Inventory
+from envcheck.model.names import conda_name
+from envcheck.model.observation import Observation
+from envcheck.model.reasons import Reason, Why
+from envcheck.model.repair import Repair
+from envcheck.model.report import ProbeResult, result_of
+from envcheck.verdict import gpu, gpu_diagnosis
+
+Results = dict[str, ProbeResult]
+
+
+def results_of(faults: Sequence[Fault], observation: Observation, state: gpu.GpuState) -> Results:
+    """Return a result for each probe, whether it ran or not."""
+    ran = {result.id: result for result in observation.probes}
+    results = {}
+    for fault in faults:
+        if absent := observation.inventory.lacks(fault):
+            results[fault.id] = result_of(fault, "skipped", "absent", reason=f"{absent} is not installed")
+        elif fault.device == "gpu" and (problem := state.problems.get(fault.package)):
+            results[fault.id] = result_of(fault, "error" if problem.unsure else "skipped", "gpu", reason=problem.reason)
+        else:
+            results[fault.id] = ran.get(fault.id) or result_of(fault, "error", reason="it gave no answer")
+    # Where a crash reaches everyone, such as a BLAS for another CPU, the same death in another probe shows nothing.
+    died = [fault for fault in faults if (results[fault.id].status, results[fault.id].cause) == ("reproduced", "died")]
+    general = min(
+        (fault for fault in died if fault.reach == "everyone"), key=lambda fault: fault.kind == "kernel", default=None
+    )
+    for fault in died:
+        is_secondary = fault is not general and (fault.kind == "kernel" or fault.reach != "everyone")
+        if general and is_secondary and results[fault.id].found == results[general.id].found:
+            results[fault.id] = result_of(fault, "error", reason=f"{results[fault.id].found}, as {general.id} is")
+    return results
+
+
+def failures(faults: Sequence[Fault], results: Results, observation: Observation, repair: Repair) -> Iterator[Reason]:
+    """Yield one reason for each cause: a broken import or a missing CUDA library stops many probes."""
+    inventory, broken = observation.inventory, observation.broken
+    known = {fault.package for fault in faults if fault.kind == "import" and results[fault.id].status == "reproduced"}
+    texts = {text for package, text in broken.items() if package in known}
+    # numpy first, since nearly everything else fails with it.
+    for package, text in sorted(broken.items(), key=lambda item: (item[0] != "numpy", item[0])):
+        if text not in texts and package not in known and (package == "numpy" or "numpy" not in broken):
+            texts.add(text)
+            facts = {"version": inventory.stack.versions.get(package, "")}
+            yield Reason(Why.IMPORT, package, facts, found=text, command=reinstall(package, inventory, repair))
+    groups: dict[str, list[Fault]] = {}
+    for fault in faults:
+        result = results[fault.id]
+        is_explained = fault.package in broken or any(text in (result.reason or "") for text in texts)
+        if result.status == "error" and not is_explained:
+            groups.setdefault(result.reason or "", []).append(fault)
+    for text, group in groups.items():
+        first = group[0]
+        is_on_gpu = first.device == "gpu" and first.package in gpu.LIBRARIES
+        driver = observation.gpu.get("driver", {})
+        if is_on_gpu and (problem := gpu_diagnosis.of_kernel_error(first.package, text, driver, inventory, repair)):
+            yield gpu.as_reason(problem, first.package)
+        else:
+            parts = tuple(Reason(Why.COULD_NOT_TELL, fault=fault) for fault in group)
+            yield Reason(Why.COULD_NOT_TELL, first.package, {"detail": text}, fault=first, parts=parts)
+
+
+def reinstall(package: str, inventory: Inventory, repair: Repair) -> str:
+    """Return the command that installs a package again."""
+    installed = inventory.by_family.get(package)
+    if owner := inventory.conda_by_name.get(installed.owner or "" if installed else conda_name(package)):
+        return repair.conda_install(f"{owner.name}={owner.version}={owner.build}", [owner.channel], again=owner.name)
+    return repair.pip_install(f"{installed.name}=={installed.version}" if installed else package, again=True)

@@ -1,0 +1,30 @@
+"""Make a function of the Python API from a command's options and its steps."""
+
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from envcheck.model.options import Options
+from envcheck.model.report import Report
+from envcheck.project.context import Context
+
+P = ParamSpec("P")
+O = TypeVar("O", bound=Options)  # noqa: E741
+
+
+def command(options: Callable[P, O]) -> Callable[[Callable[[O, Context], Report]], Callable[P, Report]]:
+    """Decorate a command's steps. The result takes the fields of `options`, and runs in this process's surroundings."""
+
+    def decorate(steps: Callable[[O, Context], Report]) -> Callable[P, Report]:
+        def function(*arguments: P.args, **keywords: P.kwargs) -> Report:
+            chosen = options(*arguments, **keywords)
+            return steps(chosen, Context(chosen, Path.cwd(), dict(os.environ)))
+
+        function.__name__ = function.__qualname__ = steps.__name__
+        function.__doc__, function.__module__ = steps.__doc__, steps.__module__
+        vars(function)["__signature__"] = inspect.signature(options).replace(return_annotation=Report)
+        return function
+
+    return decorate

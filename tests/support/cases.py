@@ -1,0 +1,82 @@
+"""Made-up observations, for judging without an environment."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from envcheck.catalog.entry import parse_range
+from envcheck.catalog.patterns import parse_api
+from envcheck.catalog.ranges import first_affected
+from envcheck.formats.documents import merge, parse_document
+from envcheck.model.faults import Fault
+from envcheck.model.inventory import CondaPackage, Distribution, Inventory
+from envcheck.model.locks import Lock
+from envcheck.model.observation import Observation
+from envcheck.model.platforms import markers_for
+from envcheck.model.project import Declared, Project
+from envcheck.model.repair import Repair
+from envcheck.model.report import Target, result_of
+from envcheck.model.usage import Usage
+from envcheck.project.declared import for_target
+from envcheck.report.wording import worded
+from envcheck.usage.matching import Matcher
+from envcheck.usage.scanning import scan_source
+from envcheck.verdict.judge import Case, judge
+from envcheck.verdict.severity import Policy
+
+CHANNEL = "https://example.org/conda-forge"
+
+
+def pip(name, version="1.0", place="environment", **more):
+    return Distribution(name, version, f"/env/site/{name}-{version}.dist-info", place, modules=(name,), **more)
+
+
+def conda(name, version="1.0", build="0", **more):
+    url = f"{CHANNEL}/linux-64/{name}-{version}-{build}.conda"
+    return CondaPackage(name, version, build, 0, CHANNEL, "linux-64", url, "a" * 32, None, **{"depends": (), **more})
+
+
+def inventory(*packages, python="3.12.1", **more):
+    from_conda = tuple(item for item in packages if isinstance(item, CondaPackage))
+    target = Target("/env/bin/python", python, "/env", "conda" if from_conda else "venv", "--prefix")
+    distributions = tuple(item for item in packages if isinstance(item, Distribution))
+    return Inventory(target, "linux-64", markers_for("linux-64", python), from_conda, distributions, **more)
+
+
+def fault(name="bad", affected="alpha>=1.0,<2", api="alpha.run", **more):
+    ranges = (parse_range(affected),)
+    values = {
+        "package": "alpha",
+        "kind": "wrong-result",
+        "reach": "api",
+        "script": "probe.py",
+        "confirmed": True,
+    } | more
+    first = first_affected(values["package"], ranges)
+    return Fault(
+        name, "misbehaves", description="", apis=(parse_api(api),), affected=ranges, first_affected=first, **values
+    )
+
+
+def judged(held, files=None, *, faults=(), results=None, code="", policy=None, declared=None, device="auto", **seen):
+    """The report for an inventory. Each fault is reproduced, unless `results` has another status or result for it."""
+    documents = [parse_document(text, Path(name)) for name, text in (files or {}).items()]
+    manifests, locks = ([item for item in documents if isinstance(item, Lock) == kind] for kind in (False, True))
+    asked = for_target(Declared(merge(manifests) if manifests else None, tuple(locks)), held) if files else None
+    asked = asked and replace(asked, **(declared or {}))
+    usage = Usage({"main.py": scan_source(code, Matcher(api for item in faults for api in item.apis))})
+    case = Case(
+        Project(Path("/project")),
+        {item.id: item for item in faults},
+        Policy(usage, **(policy or {})),
+        asked,
+        faults,
+        device,
+    )
+    outcomes = ((item, (results or {}).get(item.id, "reproduced")) for item in faults)
+    probes = tuple(result_of(item, outcome) if isinstance(outcome, str) else outcome for item, outcome in outcomes)
+    observation = Observation(held, seen.pop("tools", Repair("./env", ("pip",), conda="conda")), probes=probes, **seen)
+    return worded("verify", judge(case, observation), observation, asked)
+
+
+def said(report):
+    return [(item.id, item.severity) for item in report.findings]

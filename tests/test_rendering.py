@@ -1,0 +1,84 @@
+"""Reports in each format, from made-up verdicts."""
+
+import io
+import json
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from support.cases import fault, inventory, judged, pip
+
+from envcheck.drift.difference import differences
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.report import PassedOver
+from envcheck.report import text
+from envcheck.report.catalog import listing
+from envcheck.report.differences import change_data, change_sections
+from envcheck.report.output import print_error, progress_for, rendered
+from envcheck.report.progress import Bars
+from envcheck.report.terminal import Terminal
+
+
+@pytest.fixture
+def report(monkeypatch):
+    for name in ("PRE_COMMIT", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    faults = [fault(), fault("quiet", api="alpha.other"), fault("fine"), fault("absent", package="beta")]
+    files = {"requirements.txt": "alpha\n" + "".join(f"gone{number}\n" for number in range(10))}
+    made = judged(
+        inventory(pip("alpha")),
+        files,
+        faults=faults,
+        results={"fine": "passed"},
+        code="import alpha\nalpha.run()\nalpha.run()",
+    )
+    return replace(made, libraries=("libblas.so",), passed_over=(PassedOver("pixi.toml", "for-pixi"),))
+
+
+def test_text_folds_what_verbose_shows(report):
+    quiet, usual, verbose = (rendered(report, "text", level) for level in (-1, 0, 1))
+    assert "misbehaves (main.py:2, main.py:3)" in usual and "1 known fault" in usual and "pixi.toml (for pixi)" in usual
+    assert "1 requirement met, 10 drifted" in usual and "1 probe passed, 2 reproduced, 1 skipped" in usual
+    assert "used at   main.py:2, main.py:3" in verbose and "warning[quiet]" in verbose and "1 probe whose" in verbose
+    assert "warning" not in quiet and "Python 3.12" not in quiet
+
+
+def test_formats_for_programs(report):
+    assert len(json.loads(rendered(report, "json", 0))["findings"]) == 13
+    assert "::error file=main.py,line=3,title=envcheck%3A bad::" in rendered(report, "github", 0)
+    assert ElementTree.fromstring(rendered(report, "junit", 0))[0].get("failures") == "11"
+
+
+def test_a_narrow_terminal_wraps_all_but_hints(report):
+    terminal = Terminal(io.StringIO())
+    terminal.width = 40
+    shown = text.render(replace(report, sections=listing([fault()]).sections), terminal, 0).splitlines()
+    assert "1 confirmed fault" in " ".join(shown) and max(len(row) for row in shown if "hint:" not in row) <= 40
+
+
+@pytest.mark.parametrize("form", ["text", "json", "github"])
+def test_a_failure(capsys, form):
+    print_error("verify", EnvcheckError("broken", file="a.yml", line=2, hint="mend it", detail="more"), form)
+    out, err = capsys.readouterr()
+    assert "a.yml:2: broken" in err and "hint: mend it" in err and ("broken" in out) == (form != "text")
+
+
+def test_progress(capsys):
+    with (
+        progress_for("lock", 0).step("Solving"),
+        progress_for("verify", 0).step("Probing"),
+        Bars().step("Bar", 2) as advance,
+    ):
+        advance(1)
+    assert capsys.readouterr().err.split() == ["Solving"]
+
+
+def test_differences():
+    found = differences(inventory(pip("a"), pip("b", "2"), pip("c")), inventory(pip("a", "2"), pip("b"), pip("d")))
+    assert [row for section in change_sections(found) for (row,) in section.rows] == [
+        "d 1.0",
+        "c 1.0",
+        "a 1.0 → 2",
+        "b 2 → 1.0",
+    ]
+    assert change_data(found)["upgraded"][0]["after"] == "2"
