@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export UV_PYTHON_DOWNLOADS := never
 
-.PHONY: demo test test-quick lint test-slow test-gpu evidence stacks docs benchmark projects history
+.PHONY: demo test test-quick test-lowest lint test-slow test-gpu evidence stacks docs benchmark projects history
 
 .venv/.ready: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -52,3 +52,9 @@ benchmark: .venv/.ready
 # Install public projects from their source distributions, and verify each.
 projects: .venv/.ready
 	$(BIN)/python scripts/projects.py $(PROJECTS)
+
+# The quick tests, with the lowest release of each library that pyproject.toml allows.
+test-lowest: .venv/.ready
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	UV_SYSTEM_CERTS=1 $(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . 'pytest>=9' 'hypothesis>=6.100'
+	.venv/lowest/bin/pytest --quiet -m quick

@@ -66,7 +66,7 @@ def test_uv_markers_follow_the_edges():
         for name in ("linux-64", "win-64")
     }
     assert "uvloop" in on["linux-64"] and "uvloop" not in on["win-64"] and "colorama" not in on["linux-64"]
-    assert (on["linux-64"]["fastapi"], on["linux-64"]["ruff"]) == (("main",), ("optional",))
+    assert (on["linux-64"]["fastapi"], on["linux-64"]["ruff"]) == (("main",), ("optional", "group:dev"))
 
 
 def test_the_match_spec_vectors():

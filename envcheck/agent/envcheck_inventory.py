@@ -1,10 +1,14 @@
 """Describe this interpreter. Usage: python envcheck_inventory.py OUTPUT"""
 
+import sys
+
+# What has run before this script, such as sitecustomize and the imports of .pth files, may have changed the path.
+_FILES_AT_START = [getattr(module, "__file__", None) or "" for module in list(sys.modules.values())]
+
 import json
 import os
 import platform
 import site
-import sys
 import sysconfig
 
 
@@ -45,6 +49,7 @@ def main():
         "path": [os.path.abspath(entry) for entry in sys.path if os.path.realpath(entry) != here],
         "site_packages": sysconfig.get_paths()["purelib"],
         "user_site": getattr(site, "USER_SITE", None) if getattr(site, "ENABLE_USER_SITE", False) else None,
+        "started_with": sorted(_FILES_AT_START),
     }  # type: dict[str, object]
     facts = {key: _text(value) for key, value in facts.items()}
     facts["markers"] = _markers()

@@ -18,6 +18,7 @@ MYPY = False
 if MYPY:
     from typing import Any
 
+CANNOT_WRITE = 74  # A full disk or a limit on file size is no fault of the probed package.
 _PID = os.getpid()
 
 
@@ -41,8 +42,11 @@ def _emit(event, **facts):
     # type: (str, **Any) -> None
     if os.getpid() != _PID:  # A probe forked, and its child came back here.
         os._exit(0)
-    with open(sys.argv[2], "a") as stream:
-        stream.write(json.dumps(_text(dict(facts, event=event))) + "\n")
+    try:
+        with open(sys.argv[2], "a") as stream:
+            stream.write(json.dumps(_text(dict(facts, event=event))) + "\n")
+    except EnvironmentError:
+        os._exit(CANNOT_WRITE)
 
 
 def _run(probe):

@@ -17,6 +17,7 @@ from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
 from envcheck.model.locks import LockedPackage
 from envcheck.observe.local import LocalRunner
+from envcheck.target.activation import with_activation_scripts
 from envcheck.target.layout import activated
 
 CANNOT_TELL = 125
@@ -87,7 +88,8 @@ class Bench:
         return self.trials[-1]
 
     def _environment(self) -> dict[str, str]:
-        return activated(self.installer.prefix, dict(os.environ, PYTHONNOUSERSITE="1"))
+        prefix = self.installer.prefix
+        return activated(prefix, with_activation_scripts(prefix, dict(os.environ, PYTHONNOUSERSITE="1")))
 
     def _run_probe(self, label: str, probe: Fault) -> Trial:
         runner = self.runner()

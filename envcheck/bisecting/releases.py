@@ -15,6 +15,7 @@ from envcheck.engines import old_pip, uv_solver
 from envcheck.engines.conda_solver import CondaSolver
 from envcheck.engines.index_files import find_files
 from envcheck.engines.pip_request import PipRequest
+from envcheck.engines.system import System
 from envcheck.host.cache import Cache
 from envcheck.host.machine import this_platform
 from envcheck.model.errors import EnvcheckError, InstallFailed, NoSolution
@@ -152,7 +153,7 @@ class Releases:
     @cached_property
     def _solver(self) -> CondaSolver:
         channels = list(dict.fromkeys(item.channel for item in self.base if item.channel))
-        return CondaSolver(channels, self.bench.installer.channels, cuda=driver_cuda(Cache()))
+        return CondaSolver(channels, self.bench.installer.channels, system=System(cuda=driver_cuda(Cache())))
 
     def _between(self, low: str, high: str | None, python: str, *, anywhere: bool = False) -> list[str]:
         """The releases strictly between two, oldest first, less pre-releases and yanked ones."""

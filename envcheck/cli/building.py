@@ -60,6 +60,16 @@ def lock(
     cuda: Annotated[
         str | None, Option("--cuda", metavar="VERSION", help="The CUDA version to solve for. Default: the driver's.")
     ] = None,
+    glibc: Annotated[
+        str | None, Option("--glibc", metavar="VERSION", help="The oldest glibc to serve. Default: 2.28.")
+    ] = None,
+    macos: Annotated[
+        str | None, Option("--macos", metavar="VERSION", help="The oldest macOS to serve. Default: 13.0.")
+    ] = None,
+    extras: options.Extras = None,
+    groups: options.Groups = None,
+    no_build_isolation: options.NoBuildIsolation = False,
+    force: Annotated[bool, Option("--force", help="Overwrite a file that no locking tool wrote.")] = False,
     python: Annotated[
         str | None,
         Option("--python", metavar="PATH", help="The Python to lock PyPI packages for, or to lock with --from-env."),
@@ -106,6 +116,9 @@ def sync(
     categories: Annotated[
         list[str] | None, Option("--category", metavar="NAME", help="Install main and this category only.")
     ] = None,
+    extras: options.Extras = None,
+    groups: options.Groups = None,
+    no_build_isolation: options.NoBuildIsolation = False,
     form: options.Format = "text",
     verbose: options.Verbose = False,
     quiet: options.Quiet = False,

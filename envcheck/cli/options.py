@@ -20,3 +20,8 @@ Ignore = Annotated[list[str] | None, Option("--ignore", metavar="ID", help="Make
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write envcheck's cached results.")]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Show every finding and probe.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show errors only.")]
+Extras = Annotated[list[str] | None, Option("--extra", metavar="NAME", help="Include this extra. May be repeated.")]
+Groups = Annotated[list[str] | None, Option("--group", metavar="NAME", help="Include this dependency group.")]
+NoBuildIsolation = Annotated[
+    bool, Option("--no-build-isolation", help="Build source distributions with the locked packages at hand.")
+]

@@ -12,7 +12,7 @@ from packaging.requirements import Requirement as Pep508
 from envcheck.drift.requirements import Checker
 from envcheck.drift.versions import build_allows, conda_allows, conda_dependency, marker_holds, pip_allows
 from envcheck.model.inventory import CondaPackage, Distribution, Inventory
-from envcheck.model.names import canonical, needed_name, pypi_name
+from envcheck.model.names import PLACEHOLDERS, canonical, needed_name, pypi_name
 from envcheck.model.requirements import Requirement
 
 Key = tuple[str, str]  # Manager and name.
@@ -79,6 +79,10 @@ class Graph:
             if own or ("pip", key) in self.needed:
                 yield from self._unmet_pip(distribution)
 
+    def needs_of(self, key: Key) -> list[Key]:
+        """Return the packages of the same manager that a package needs itself."""
+        return [needed for needed, _ in self._edges(key) if needed[0] == key[0]]
+
     def _owner(self, key: Key) -> Key | None:
         distribution = self.inventory.python.get(key[1]) if key[0] == "pip" else None
         return ("conda", distribution.owner) if distribution and distribution.owner else None
@@ -98,6 +102,7 @@ class Graph:
             provider = self.checker.conda_provider(key[1])
             return [(("conda", provider.name), nothing)] if provider else []
         edges = [(("pip", canonical(item.name)), frozenset(item.extras)) for item in self._needs(distribution)]
+        edges += [(("pip", PLACEHOLDERS[name]), nothing) for (_, name), _ in edges if name in PLACEHOLDERS]
         return edges + ([(("conda", distribution.owner), nothing)] if distribution.owner else [])
 
     def _needs(self, distribution: Distribution) -> Iterator[Pep508]:
@@ -114,6 +119,8 @@ class Graph:
         for item in self._needs(distribution):
             name = canonical(item.name)
             found = self.inventory.python.get(name) or self.checker.conda_provider(name)
+            if found is None and PLACEHOLDERS.get(name) in self.inventory.python:
+                continue
             if name not in _STANDARD_LIBRARY and (
                 found is None or pip_allows(str(item.specifier), found.version) is False
             ):

@@ -48,7 +48,9 @@ def applicable(
         is_preferred = (
             earlier and "main" not in earlier.categories and (preferred or {}).get(package.key) == package.version
         )
-        if earlier is None or is_preferred or "main" in package.categories:
+        if earlier and earlier.version == package.version and "main" not in package.categories:
+            chosen[package.manager, package.key] = replace(earlier, categories=earlier.categories + package.categories)
+        elif earlier is None or is_preferred or "main" in package.categories:
             chosen[package.manager, package.key] = package
     return list(chosen.values())
 

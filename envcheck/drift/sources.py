@@ -34,9 +34,11 @@ def same_source(wanted: Source, found: Source | None, tags: Tags) -> bool | None
     if found is None or found.kind != wanted.kind:
         return None
     if wanted.kind == "url":
+        if _plain_url(wanted.url) == _plain_url(found.url) and not (wanted.sha256 and found.sha256):
+            return True
         if wanted.sha256 and found.sha256:
             return wanted.sha256 == found.sha256
-        return None if "$" in wanted.url else _plain_url(wanted.url) == _plain_url(found.url)
+        return None if "$" in wanted.url + found.url else False
     commit = wanted.pinned_commit or tags.get((repository_name(wanted.url), _plain_ref(wanted.ref)))
     if commit and found.commit and found.commit.startswith(commit):
         return True
@@ -67,7 +69,7 @@ def _plain_ref(ref: str | None) -> str:
 
 
 def _plain_url(url: str) -> str:
-    return unquote(without_secrets(url)).partition("://")[2].rstrip("/")
+    return unquote(without_secrets(url)).partition("?")[0].partition("://")[2].rstrip("/")
 
 
 def _same_path(first: str, second: str) -> bool:

@@ -16,7 +16,7 @@ from envcheck.model.reasons import Reason, Why
 from envcheck.model.report import Target
 from envcheck.model.requirements import Manifest, Requirement
 from envcheck.model.selectors import selects
-from envcheck.model.text import some, without_secrets
+from envcheck.model.text import some, without_logins
 
 
 def for_platform(requirements: Sequence[Requirement], platform: str) -> list[Requirement]:
@@ -29,13 +29,18 @@ def for_platform(requirements: Sequence[Requirement], platform: str) -> list[Req
 def inputs_digest(manifest: Manifest, platform: str) -> str:
     """Changes with the requirements, channels and platforms, but not with comments, order or spelling."""
     wanted = {
-        f"{item.manager} {item.category} {item.constraint} {item.source and item.source.editable} {item.identity}"
+        f"{item.manager} {item.category} {item.constraint} {item.source and item.source.editable} "
+        f"{without_logins(item.spelling)}"
         for item in for_platform(manifest.requirements, platform)
     }
     options = sorted(
-        {f"{option} {without_secrets(value)}" for option, value in manifest.pip_options if option != "--find-links"}
+        {
+            f"{option} {without_logins(value)}"
+            for option, value in manifest.pip_options
+            if option not in ("--find-links", "--no-build-isolation")
+        }
     )
-    rows = [*sorted(wanted), *options, *map(without_secrets, manifest.channels), *sorted(manifest.platforms)]
+    rows = [*sorted(wanted), *options, *map(without_logins, manifest.channels), *sorted(manifest.platforms)]
     return hashlib.sha256("\n".join(rows).encode()).hexdigest()
 
 

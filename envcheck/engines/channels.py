@@ -2,10 +2,12 @@
 
 import base64
 import contextlib
+import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from rattler import Channel, ChannelConfig
@@ -15,7 +17,7 @@ from envcheck.engines.conda_settings import CondaSettings, read_conda_settings
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.text import VARIABLE, without_secrets
 
-_TIMEOUT = 300
+_DOWNLOAD_FACTOR = 10  # rattler limits a whole request, where conda limits a silence, and a package may be large.
 
 
 def variables_in(text: str) -> list[str]:
@@ -49,10 +51,10 @@ class Channels:
             with contextlib.suppress(EnvcheckError):  # It matters only if a lock turns out to need it.
                 self.addresses(name)
 
-    def addresses(self, name: str) -> list[str]:
-        """The public addresses of a channel: several for `defaults` and its like."""
+    def addresses(self, name: str, *, windows: bool = False) -> list[str]:
+        """Return the public addresses of a channel: several for `defaults` and its like."""
         if name in self.settings.groups or name == "defaults":
-            members = self.settings.groups.get(name, ("main", "r"))
+            members = self.settings.groups.get(name, ("main", "r", "msys2") if windows else ("main", "r"))
             return [self._register(self._spelled_out(member)) for member in members]
         address = self._register(self._spelled_out(name))
         if mirrors := self.settings.mirrors.get(name):
@@ -69,11 +71,28 @@ class Channels:
         channel, subdir, name = url.rsplit("/", 2)
         return f"{self._stored.get(channel) or without_secrets(channel)}/{subdir}/{name}"
 
-    def client(self) -> Client:
-        """A client that adds the secrets to each request."""
-        middlewares = [RetryMiddleware(2), MirrorMiddleware(self._mirrors), AuthenticationMiddleware()]
+    def refuse_denied(self, addresses: Collection[str]) -> None:
+        """Raise an error if `denylist_channels` has any of the addresses."""
+        for name in self.settings.denied:
+            if set(self.addresses(name, windows=True)) & set(addresses):
+                raise EnvcheckError(
+                    f"the channel {name} is in conda's denylist_channels",
+                    hint="use another: `-c CHANNEL --override-channels`",
+                )
+
+    def client(self, *, for_packages: bool = False) -> Client:
+        """Return a client that adds the secrets to each request."""
+        middlewares: list[Any] = [
+            RetryMiddleware(max(0, self.settings.retries - 1)),
+            MirrorMiddleware(self._mirrors),
+            AuthenticationMiddleware(),
+        ]
+        if self._logins:
+            middlewares.append(AddHeadersMiddleware(self._headers))
         with _variables(self.settings.network):
-            return Client([*middlewares, *[AddHeadersMiddleware(self._headers)] * bool(self._logins)], timeout=_TIMEOUT)  # type: ignore[list-item]
+            return Client(
+                middlewares, timeout=math.ceil(self.settings.read_timeout * (_DOWNLOAD_FACTOR if for_packages else 1))
+            )
 
     def _headers(self, host: str, path: str) -> dict[str, str] | None:
         logins = (login for (known, start), login in self._logins.items() if known == host and path.startswith(start))
@@ -84,6 +103,9 @@ class Channels:
             return name
         if name.startswith(("/", ".", "~")) or re.match(r"[A-Za-z]:[\\/]", name):
             return Path(name).expanduser().absolute().as_uri()
+        for member in self.settings.groups.get("defaults", ()):  # conda knows each by its path, such as pkgs/main.
+            if "://" in member and name.startswith("pkgs/") and member.rstrip("/").endswith(f"/{name}"):
+                return member
         base = self.settings.custom.get(name.split("/")[0]) or self.settings.alias
         return f"{(base or _default_alias()).rstrip('/')}/{name}"
 

@@ -1,6 +1,8 @@
 """Install locked conda packages into a prefix with rattler."""
 
 import os
+import re
+import shutil
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -10,10 +12,14 @@ import rattler
 from envcheck.engines.channels import Channels
 from envcheck.engines.conda_records import record_from
 from envcheck.engines.conda_solver import wait
+from envcheck.host import processes
 from envcheck.host.files import shown
-from envcheck.model.errors import EnvcheckError
-from envcheck.model.locks import LockedPackage
+from envcheck.model.errors import EnvcheckError, InstallFailed
+from envcheck.model.locks import LockedPackage, split_archive_name
 from envcheck.model.progress import Advance, Progress
+from envcheck.target.activation import with_activation_scripts
+from envcheck.target.conda_meta import record_paths
+from envcheck.target.layout import activated
 
 
 class _Reporter(rattler.InstallerReporter):
@@ -46,17 +52,23 @@ def install_conda(
 ) -> None:
     """Make the prefix hold these packages. Any other is removed, unless it is named in `leave`."""
     records = [record_from(package, channels) for package in packages]
+    channels.refuse_denied({record.url.rsplit("/", 2)[0] for record in records})
+    before = _installed(prefix)
+    wanted = {(item.name, item.version, item.build) for item in packages if item.name not in reinstall}
+    for package in sorted(before - wanted):
+        if package[0] not in leave:
+            _run_script("pre-unlink", package, prefix)
     with progress.step("Installing conda packages", len(records)) as advance:
         work = rattler.install(
             records,
             prefix,
             ignored_packages=set(leave) or None,
             reinstall_packages=set(reinstall) or None,
-            execute_link_scripts=True,
+            execute_link_scripts=False,  # rattler would not tell of a script that fails.
             show_progress=False,
             # A file that was edited in the prefix is a hard link into the package cache, so that copy is bad too.
             package_cache=_checked_cache() if reinstall else None,
-            client=channels.client(),
+            client=channels.client(for_packages=True),
             reporter=_Reporter(advance, len(records)),  # type: ignore[abstract]  # Its other methods are empty by design.
         )
         try:
@@ -72,3 +84,33 @@ def install_conda(
                 if mismatch
                 else "check the network and the free space; running it again completes the work",
             ) from error
+    for item in rattler.PackageRecord.sort_topologically(list(records)):
+        package = item.name.normalized, str(item.version), str(item.build)
+        if (package not in before or package[0] in reinstall) and (failed := _run_script("post-link", package, prefix)):
+            hint = "mend what its output names, and run this again"
+            raise InstallFailed(f"the post-link script of {package[0]} failed", detail=failed, hint=hint)
+
+
+def _installed(prefix: Path) -> set[tuple[str, str, str]]:
+    return {split_archive_name(Path(path).stem) for path in record_paths(str(prefix))}
+
+
+def _run_script(action: str, package: tuple[str, str, str], prefix: Path) -> str | None:
+    """Run a package's script as conda does, if it has one. Returns its output if it fails."""
+    name, version, build = package
+    windows = os.name == "nt"
+    script = prefix / "Scripts" / f".{name}-{action}.bat" if windows else prefix / "bin" / f".{name}-{action}.sh"
+    if not script.is_file():
+        return None
+    env = activated(prefix, with_activation_scripts(prefix, dict(os.environ)))
+    number = re.search(r"\d+$", build)
+    env |= {
+        "PREFIX": str(prefix),
+        "PKG_NAME": name,
+        "PKG_VERSION": version,
+        "PKG_BUILDNUM": number[0] if number else "0",
+    }
+    shell = ["cmd", "/d", "/c"] if windows else [shutil.which("bash") or "sh"]
+    finished = processes.run([*shell, str(script)], env=env, cwd=prefix)
+    (prefix / ".messages.txt").unlink(missing_ok=True)
+    return None if finished.status == 0 else finished.tail() or processes.describe_exit(finished.status or 0)

@@ -8,6 +8,7 @@ from pathlib import Path
 from envcheck.formats import yaml_tree
 from envcheck.host.files import listing, shown
 from envcheck.host.reading import read_text
+from envcheck.model.errors import EnvcheckError
 
 
 @dataclass
@@ -21,6 +22,9 @@ class CondaSettings:
     custom: dict[str, str] = field(default_factory=dict)
     mirrors: dict[str, tuple[str, ...]] = field(default_factory=dict)
     network: dict[str, str] = field(default_factory=dict)  # As environment variables.
+    denied: tuple[str, ...] = ()
+    read_timeout: float = 60
+    retries: int = 3
 
 
 def read_conda_settings(environ: Mapping[str, str] = os.environ) -> CondaSettings:
@@ -32,6 +36,10 @@ def read_conda_settings(environ: Mapping[str, str] = os.environ) -> CondaSetting
     settings.channels = tuple(dict.fromkeys(listed + settings.channels))
     settings.alias = environ.get("CONDA_CHANNEL_ALIAS") or settings.alias
     settings.priority = environ.get("CONDA_CHANNEL_PRIORITY") or settings.priority
+    settings.denied += tuple(filter(None, environ.get("CONDA_DENYLIST_CHANNELS", "").split(",")))
+    if defaults := environ.get("CONDA_DEFAULT_CHANNELS"):
+        settings.groups["defaults"] = tuple(defaults.split(","))
+    _set_limits(settings, environ.get("CONDA_REMOTE_READ_TIMEOUT_SECS"), environ.get("CONDA_REMOTE_MAX_RETRIES"))
     for name in ("REQUESTS_CA_BUNDLE", "CONDA_SSL_VERIFY"):
         if os.path.isfile(environ.get(name, "")) and (name == "CONDA_SSL_VERIFY" or "SSL_CERT_FILE" not in environ):
             settings.network["SSL_CERT_FILE"] = environ[name]
@@ -65,9 +73,19 @@ def _merge(settings: CondaSettings, document: yaml_tree.Node) -> None:
     for key, table in (("custom_multichannels", settings.groups), ("mirrored_channels", settings.mirrors)):
         if node := document.get(key):
             table.update({name: node.strings(name) for name in document.mapping(key)})
-    proxies = document.mapping("proxy_servers")
-    settings.network |= {
-        f"{scheme.upper()}_PROXY": proxies[scheme] for scheme in ("http", "https") if scheme in proxies
-    }
-    if os.path.isfile(bundle := os.path.expanduser(document.string("ssl_verify") or "")):
+    settings.denied += document.strings("denylist_channels")
+    _set_limits(settings, document.string("remote_read_timeout_secs"), document.string("remote_max_retries"))
+    for scheme, proxy in document.mapping("proxy_servers").items():
+        if scheme in ("http", "https"):  # conda fills in variables here, which keeps a password out of the file.
+            settings.network |= dict.fromkeys((f"{scheme}_proxy", f"{scheme.upper()}_PROXY"), os.path.expandvars(proxy))
+    if os.path.isfile(bundle := os.path.expanduser(os.path.expandvars(document.string("ssl_verify") or ""))):
         settings.network["SSL_CERT_FILE"] = bundle
+
+
+def _set_limits(settings: CondaSettings, timeout: str | None, retries: str | None) -> None:
+    try:
+        settings.read_timeout = float(timeout or settings.read_timeout)
+        settings.retries = int(retries or settings.retries)
+    except ValueError as error:
+        message = f"conda's remote_read_timeout_secs or remote_max_retries is not a number: {error}"
+        raise EnvcheckError(message, hint="mend it in .condarc or in the CONDA_ variable") from error

@@ -3,8 +3,6 @@
 import asyncio
 import contextlib
 import datetime
-import os
-import platform as host
 from collections.abc import Coroutine, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -14,14 +12,13 @@ from rattler import exceptions
 
 from envcheck.engines.channels import Channels
 from envcheck.engines.conda_records import locked_from, record_from
-from envcheck.host.machine import this_platform
+from envcheck.engines.system import MACOS, System
 from envcheck.model.errors import EnvcheckError, GaveUp, NoSolution
 from envcheck.model.locks import LockedPackage
 
 T = TypeVar("T")
 
 SOLVE_LIMIT = datetime.timedelta(seconds=60)
-_GLIBC = "2.28"
 _PRIORITIES = {"strict": rattler.ChannelPriority.Strict, "disabled": rattler.ChannelPriority.Disabled}
 
 
@@ -43,18 +40,25 @@ class CondaSolver:
         names: Sequence[str],
         channels: Channels,
         *,
-        cuda: str | None = None,
+        system: System | None = None,
         as_of: datetime.datetime | None = None,
     ) -> None:
         self.names = tuple(names)
         self.channels = channels
-        self.cuda = cuda
+        self.system = system or System()
         self.as_of = as_of
         self.undated: set[str] = set()  # File names of solved records that have no timestamp.
-        addresses = dict.fromkeys(address for name in names for address in channels.addresses(name))
-        self._sources = [rattler.Channel(address) for address in addresses]
+        channels.refuse_denied(self._addresses(windows=False))
         self._gateway = rattler.Gateway(client=channels.client())
         self._early: Future[object] | None = None
+
+    def _addresses(self, *, windows: bool) -> list[str]:
+        return list(
+            dict.fromkeys(address for name in self.names for address in self.channels.addresses(name, windows=windows))
+        )
+
+    def _sources(self, platforms: Sequence[str]) -> list[rattler.Channel]:
+        return list(map(rattler.Channel, self._addresses(windows=all(name.startswith("win") for name in platforms))))
 
     def start_fetching(self, platform: str) -> None:
         """Open the channels in the background. A failure is raised by the next request."""
@@ -72,12 +76,12 @@ class CondaSolver:
     ) -> list[LockedPackage]:
         """The packages that meet the specs, keeping those in `keep` where that is possible."""
         work = rattler.solve(
-            self._sources,
+            self._sources([platform]),
             [rattler.MatchSpec(spec) for spec in specs],
             gateway=self._gateway,
             platforms=_subdirs([platform]),
             locked_packages=self._records_of(keep, platform),
-            virtual_packages=_virtual_packages(platform, self.cuda),
+            virtual_packages=_virtual_packages(platform, self.system),
             timeout=SOLVE_LIMIT,
             channel_priority=_PRIORITIES.get(self.channels.settings.priority, rattler.ChannelPriority.Flexible),
             exclude_newer=self.as_of,
@@ -119,7 +123,7 @@ class CondaSolver:
             (record.name.normalized, str(record.version), str(record.build)): record
             for record in reversed(listed.values())
         }
-        bases = tuple(str(source.base_url) for source in self._sources)
+        bases = tuple(str(source.base_url) for source in self._sources([platform]))
         kept = []
         for package in packages:
             own = record_from(package, self.channels)
@@ -136,7 +140,9 @@ class CondaSolver:
         self, specs: Sequence[str], platforms: Sequence[str]
     ) -> Coroutine[Any, Any, Iterable[list[rattler.RepoDataRecord]]]:
         subdirs = _subdirs(platforms)
-        return self._gateway.query(self._sources, subdirs, specs, recursive=False, channel_relations="disabled")
+        return self._gateway.query(
+            self._sources(platforms), subdirs, specs, recursive=False, channel_relations="disabled"
+        )
 
     def _fetching(self, work: Coroutine[Any, Any, T]) -> T:
         try:
@@ -148,7 +154,8 @@ class CondaSolver:
             raise EnvcheckError(
                 f"cannot read the channels ({', '.join(self.names)})",
                 detail=str(error),
-                hint="check the network and the channels' names; `-c CHANNEL --override-channels` uses another",
+                hint="check the network, the channels' names and conda's remote_read_timeout_secs; "
+                "`-c CHANNEL --override-channels` uses another",
             ) from error
 
 
@@ -156,24 +163,17 @@ def _subdirs(platforms: Sequence[str]) -> list[rattler.Subdir]:
     return [rattler.Subdir(name) for name in (*platforms, "noarch")]
 
 
-def _virtual_packages(platform: str, cuda: str | None) -> list[rattler.GenericVirtualPackage]:
+def _virtual_packages(platform: str, floor: System) -> list[rattler.GenericVirtualPackage]:
     """A fixed, modest system, so that a lock does not depend on the machine that wrote it."""
     system, _, machine = platform.partition("-")
     versions = {
-        "linux": {"__unix": "0", "__linux": "4.18", "__glibc": _glibc(platform)},
-        "osx": {"__unix": "0", "__osx": os.environ.get("CONDA_OVERRIDE_OSX") or "13.0"},
+        "linux": {"__unix": "0", "__linux": "4.18", "__glibc": floor.glibc_on(platform)},
+        "osx": {"__unix": "0", "__osx": floor.macos or MACOS},
         "win": {"__win": "10"},
-    }[system] | ({"__cuda": cuda} if cuda and system != "osx" else {})
+    }[system] | ({"__cuda": floor.cuda} if floor.cuda and system != "osx" else {})
     rows = [(name, version, "0") for name, version in versions.items()]
     rows.append(("__archspec", "1", {"64": "x86_64", "32": "x86"}.get(machine, machine)))
     return [
         rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString(build))
         for name, version, build in rows
     ]
-
-
-def _glibc(platform: str) -> str:
-    if chosen := os.environ.get("CONDA_OVERRIDE_GLIBC"):
-        return chosen
-    own = host.libc_ver()[1] if platform == this_platform() else ""
-    return own if own and rattler.Version(own) < rattler.Version(_GLIBC) else _GLIBC

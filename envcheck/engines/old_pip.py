@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from envcheck.engines.channels import expand
-from envcheck.engines.pip_settings import Options, read_pip_settings
+from envcheck.engines.pip_settings import NO_ISOLATION, Options, read_pip_settings
 from envcheck.engines.uv import failure, uv
 from envcheck.host import processes
 from envcheck.host.files import scratch
@@ -70,7 +70,11 @@ def with_tools(python: Path, tools: Sequence[str], options: Options = (), *, loc
         for option, value in options:
             name = "PIP_" + option[2:].upper().replace("-", "_")
             earlier = env.get(name) if option in ("--extra-index-url", "--find-links", "--trusted-host") else None
-            env[name] = " ".join(filter(None, [earlier, expand(value) or "1"]))
+            # This pip reads PIP_NO_BUILD_ISOLATION the wrong way round.
+            env[name] = (
+                "0" if (option, value) == NO_ISOLATION else " ".join(filter(None, [earlier, expand(value) or "1"]))
+            )
+        env["TMPDIR"] = str(folder)
 
         def run(argv: Sequence[str], what: str) -> processes.Finished:
             finished = processes.run([str(python), *argv], env=env, cwd=folder)

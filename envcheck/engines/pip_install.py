@@ -8,7 +8,9 @@ from envcheck.engines import old_pip
 from envcheck.engines.pip_request import requirement_line
 from envcheck.engines.pip_settings import Options
 from envcheck.engines.uv import uv
+from envcheck.engines.wheels import best_first
 from envcheck.host.files import scratch
+from envcheck.host.machine import this_platform
 from envcheck.model.errors import InstallFailed, NoSolution
 from envcheck.model.locks import LockedPackage
 from envcheck.model.requirements import Requirement, Source
@@ -28,6 +30,7 @@ def install(
 ) -> None:
     """Install exactly these packages, checking their hashes. Wheels go first, since a build may import them."""
     compile_bytecode = compile_bytecode and not version.startswith("3.6.")  # uv's compiler needs 3.7.
+    packages = [replace(item, files=best_first(item.files, version, this_platform(), here=True)) for item in packages]
     wheels = [item for item in packages if item.files and item.files[0].file_name.endswith(".whl")]
     archives = [item for item in packages if item not in wheels and (item.source is None or item.source.kind == "url")]
     projects = [item for item in packages if item not in wheels and item not in archives]
@@ -82,7 +85,7 @@ def _install(lines: list[str], python: Path, version: str, options: Options, com
                 "--no-sources",
                 f"--python={python}",
                 f"--requirements={listed}",
-                *["--compile-bytecode"] * compile_bytecode,
+                *(["--compile-bytecode"] if compile_bytecode else []),
             ]
             uv(["pip", "install", *arguments], options, what="install the pip packages")
             return

@@ -8,6 +8,7 @@ from pathlib import Path
 from envcheck.drift.sources import repository_name
 from envcheck.engines.channels import expand
 from envcheck.engines.pip_settings import Options
+from envcheck.engines.system import System
 from envcheck.model.locks import LockedPackage
 from envcheck.model.requirements import Requirement, Source
 
@@ -25,6 +26,8 @@ class PipRequest:
     keep: Sequence[LockedPackage] = ()
     update: Sequence[str] = ()
     as_of: datetime.datetime | None = None
+    system: System = field(default_factory=System)
+    mend_names: bool = False  # Whether a need for `sklearn` and its like is met by the real distribution.
 
     def pinned(self, requirement: Requirement) -> Requirement:
         """The requirement, held to the commit that the earlier lock has for its ref."""

@@ -1,6 +1,8 @@
 """The user's pip settings, and a file's pip options, in the form that uv takes."""
 
 import configparser
+import contextlib
+import math
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,6 +14,8 @@ from envcheck.engines.channels import expand
 from envcheck.target.distributions import path_of_url
 
 Options = Sequence[tuple[str, str]]
+NO_ISOLATION = ("--no-build-isolation", "")
+_PIP_TIMEOUT = "15"
 
 _KEYS = (
     "index-url",
@@ -40,6 +44,8 @@ def read_pip_settings(environ: Mapping[str, str] = os.environ) -> dict[str, str]
     settings |= {
         name[4:].lower().replace("_", "-"): value for name, value in environ.items() if name.startswith("PIP_")
     }
+    if "default-timeout" in settings and ("PIP_DEFAULT_TIMEOUT" in environ or "timeout" not in settings):
+        settings["timeout"] = settings["default-timeout"]
     return {key: settings[key] for key in _KEYS if settings.get(key)}
 
 
@@ -77,10 +83,12 @@ def uv_environment(options: Options = (), *, local: bool = True) -> tuple[dict[s
     if "SSL_CERT_FILE" not in env and "REQUESTS_CA_BUNDLE" in env:
         env["SSL_CERT_FILE"] = env["REQUESTS_CA_BUNDLE"]
     env.setdefault("UV_SYSTEM_CERTS", "1")
-    if settings.get("timeout", "").isdecimal():
-        env.setdefault("UV_HTTP_TIMEOUT", settings["timeout"])
-    no_index = settings.get("no-index", "").lower() in ("1", "true", "yes", "on") or ("--no-index", "") in options
-    arguments = ["--no-index"] * no_index + ["--prerelease=allow"] * (("--pre", "") in options)
+    with contextlib.suppress(ValueError):
+        env.setdefault("UV_HTTP_TIMEOUT", str(math.ceil(float(settings.get("timeout", _PIP_TIMEOUT)))))
+    flags = {"--no-index": "--no-index", "--pre": "--prerelease=allow", NO_ISOLATION[0]: NO_ISOLATION[0]}
+    arguments = [flag for option, flag in flags.items() if (option, "") in options]
+    if settings.get("no-index", "").lower() in ("1", "true", "yes", "on") and "--no-index" not in arguments:
+        arguments.append("--no-index")
     for option, value in options:
         if option in ("--no-binary", "--only-binary"):
             arguments += [f"{option}={name}" for name in value.split(",")]

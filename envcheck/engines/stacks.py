@@ -12,7 +12,7 @@ from envcheck.engines.channels import Channels
 from envcheck.engines.conda_install import install_conda
 from envcheck.engines.conda_solver import CondaSolver
 from envcheck.engines.uv import uv
-from envcheck.host.cache import cache_dir, digest
+from envcheck.host.cache import DISPOSABLE, cache_dir, digest
 from envcheck.host.files import scratch
 from envcheck.host.machine import this_platform
 from envcheck.model.errors import EnvcheckError, NoSolution
@@ -65,6 +65,8 @@ class StackBuilder:
         with FileLock(f"{prefix}.lock"):
             if not (prefix / ".complete").exists():
                 shutil.rmtree(prefix, ignore_errors=True)
+                prefix.mkdir()
+                (prefix / DISPOSABLE).touch()
                 with self.progress.step(f"Building python={recipe.python} {' '.join(recipe.conda + recipe.pins)}"):
                     self._create(recipe, prefix)
                 (prefix / ".complete").touch()
@@ -77,7 +79,7 @@ class StackBuilder:
             install_conda(packages, prefix, self._solver.channels, SILENT)
         else:
             base = self._built(Recipe(recipe.python, (), (), {}))
-            uv(["venv", f"--python={base}", str(prefix)], what="create a venv")
+            uv(["venv", "--allow-existing", f"--python={base}", str(prefix)], what="create a venv")
         if recipe.pins and old:
             with old_pip.with_tools(_python(prefix), old_pip.PIP) as run:
                 run(["-m", "pip", "install", *recipe.pins], "install the stack")

@@ -18,7 +18,13 @@ _NETWORK = re.compile(
 
 
 def uv(
-    arguments: Sequence[str], options: Options = (), *, what: str, cwd: Path | None = None, local: bool = True
+    arguments: Sequence[str],
+    options: Options = (),
+    *,
+    what: str,
+    cwd: Path | None = None,
+    local: bool = True,
+    macos: str | None = None,
 ) -> processes.Finished:
     """Run uv away from any project whose `[tool.uv]` would change the result. `what` completes "cannot ..."."""
     env, extra = uv_environment(options, local=local)
@@ -32,6 +38,8 @@ def uv(
         "GIT_WORK_TREE",
     ):
         env.pop(name, None)
+    if macos:
+        env["MACOSX_DEPLOYMENT_TARGET"] = macos
     takes_options = list(arguments[:2]) in (["pip", "compile"], ["pip", "install"])
     argv = [
         find_uv_bin(),
@@ -42,7 +50,7 @@ def uv(
         *arguments[2:],
     ]
     with scratch() as folder:
-        finished = processes.run(argv, env=env | {"UV_NO_WRAP": "1"}, cwd=cwd or folder)
+        finished = processes.run(argv, env=env | {"UV_NO_WRAP": "1", "TMPDIR": str(folder)}, cwd=cwd or folder)
     if finished.status != 0:
         raise failure(finished, what)
     return finished
@@ -51,10 +59,10 @@ def uv(
 def failure(finished: processes.Finished, what: str) -> EnvcheckError:
     """The error that the output of uv or pip amounts to."""
     said = finished.stdout + finished.stderr
-    detail = finished.tail()
-    if re.search(r"Hash mismatch|DO NOT MATCH THE HASHES", said):
-        hint = "restore the lock from version control, or check the mirror"
-        return EnvcheckError("a download does not match the hash in the lock", detail=detail, hint=hint)
+    detail = _readable(said)
+    if re.search(r"(?i)hash mismatch|do not match the hashes|has no (usable )?.{0,40}hash", said):
+        hint = "check the hash in the lock or the file, and the mirror"
+        return EnvcheckError("a download does not match the hash that is listed for it", detail=detail, hint=hint)
     if re.search(r"Git operation failed|Command errored out with exit status \d+: git ", said):
         if "git://" in said:
             hint = "GitHub has turned off git://: write https://, or let `envcheck lock --relax` do so"
@@ -68,8 +76,22 @@ def failure(finished: processes.Finished, what: str) -> EnvcheckError:
         return NoSolution("the pip packages have no solution", detail=detail)
     if "UnicodeDecodeError" in said or "UnicodeEncodeError" in said:
         return InstallFailed(f"cannot {what}", detail=detail, hint="pip on Python 2 needs a path of ASCII characters")
-    error = InstallFailed(
-        f"cannot {what}", detail=detail, hint="the output above names the package; try another release of it"
-    )
+    hint = "the output above names the package; try another release of it"
+    if re.search(r"No module named '?(numpy|Cython|torch|scipy|pybind11)", said):
+        hint = "its build needs a package that it does not declare: list that one, and pass --no-build-isolation"
+    error = InstallFailed(f"cannot {what}", detail=detail, hint=hint)
     error.output = said
     return error
+
+
+def _readable(said: str) -> str:
+    """Return the start and the end of a tool's output, without tracebacks and the names of envcheck's own files."""
+    said = re.sub(
+        r'(?m)^\s*(Traceback \(most recent call last\):|File ".*", line \d+.*(\n {4,}[^\n:]*$)*|[~^ ]+)$\n', "", said
+    )
+    said = re.sub(r"\S*envcheck-\w{8}[/\\](\w+)-([^-\s]+)-999999\S*\.whl", r"conda's \1 \2", said)
+    said = re.sub(
+        r"(-[rc] )?\S*envcheck-\w{8}[/\\](requirements|constraints|pins)\.\w+( \(line \d+\))?", "the project", said
+    )
+    rows = [row for row in re.sub(r"\S*envcheck-\w{8}[/\\]", "", said).splitlines() if row.strip()]
+    return "\n".join(rows if len(rows) <= 15 else [*rows[:3], "...", *rows[-11:]])

@@ -1,5 +1,6 @@
 """Resolve PyPI packages with uv."""
 
+import contextlib
 import hashlib
 import platform as host
 import re
@@ -12,25 +13,65 @@ from typing import Any
 
 import tomli_w
 
+from envcheck.drift.versions import is_newer
 from envcheck.engines import old_pip
 from envcheck.engines.pip_request import PipRequest, requirement_line
 from envcheck.engines.pip_settings import Options
+from envcheck.engines.system import MACOS, System
 from envcheck.engines.uv import uv
 from envcheck.engines.wheels import best_first, write_stand_in
 from envcheck.host.files import scratch
 from envcheck.host.machine import this_platform
-from envcheck.model.errors import EnvcheckError
+from envcheck.model.errors import EnvcheckError, InstallFailed, NoSolution
 from envcheck.model.locks import Artifact, LockedPackage
-from envcheck.model.names import canonical
+from envcheck.model.names import PLACEHOLDERS, canonical
 from envcheck.model.platforms import uv_triple
 from envcheck.model.requirements import Source
 from envcheck.target.distributions import path_of_url
 
+_NOT_BUILT = re.compile(r"Failed to (?:download and )?build `([\w.-]+)==")
+_YANKED = re.compile(r'`([\w.-]+)==[^`]+` is yanked(?: \(reason: "(.*)"\))?')
+_MANYLINUX = (17, 28, *range(31, 41))  # The floors that uv can solve for.
 _NO_EXTRA = re.compile(r"The package `([\w.-]+)[^`]*` does not have an extra")
 
 
 def resolve(request: PipRequest, builder: Path | None = None) -> list[LockedPackage]:
-    """The packages that pip must add to what conda provides. `builder` is the Python for source distributions."""
+    """Return the packages that pip must add to what conda provides. `builder` is the Python for source distributions.
+
+    uv may keep the newest numpy by going back to a numba that has no wheel. Where wheels solve too, they are taken.
+    """
+    pinned = {item.key for item in request.requirements if item.source or re.fullmatch(r"===?[^,*]+", item.version)}
+    pinned |= {item.key for item in request.keep} | {
+        value for option, value in request.options if option == "--no-binary"
+    }
+
+    def with_wheels_of(names: set[str]) -> list[LockedPackage]:
+        options = [*request.options, *(("--only-binary", name) for name in sorted(names))]
+        return resolve(replace(request, options=options), builder)
+
+    tried = {value for option, value in request.options if option == "--only-binary"}
+    try:
+        packages = _resolve(request, builder)
+    except InstallFailed as error:
+        if names := set(map(canonical, _NOT_BUILT.findall(error.output))) - pinned - tried:
+            with contextlib.suppress(NoSolution, InstallFailed):
+                return with_wheels_of(names)
+        raise
+    unbuilt = {item.key: item for item in packages if item.files and not item.files[0].file_name.endswith(".whl")}
+    for name in sorted(unbuilt.keys() - pinned - tried) if ":all:" not in pinned else ():
+        with contextlib.suppress(NoSolution, InstallFailed):
+            if is_newer(
+                newest(name, "", request.python, [*request.options, ("--only-binary", name)], request=request),
+                unbuilt[name].version,
+                "pip",
+            ):
+                found = with_wheels_of({name})
+                if not any(item.key == name and is_newer(unbuilt[name].version, item.version, "pip") for item in found):
+                    return found
+    return packages
+
+
+def _resolve(request: PipRequest, builder: Path | None) -> list[LockedPackage]:
     real: set[str] = set()  # Provided packages whose extras are wanted: only their real metadata has those.
     while True:
         with scratch() as folder:
@@ -43,6 +84,8 @@ def resolve(request: PipRequest, builder: Path | None = None) -> list[LockedPack
                     if name in real
                     else f"{name} @ {write_stand_in(folder, name, version).as_uri()}"
                 )
+            for name, meant in PLACEHOLDERS.items() if request.mend_names else ():
+                constraints.append(f"{name} @ {write_stand_in(folder, name, '0.0', meant).as_uri()}")
             (folder / "constraints.txt").write_text("\n".join([*constraints, *request.constraints]), "utf-8")
             kept = [{"name": item.key, "version": item.version} for item in request.keep if item.source is None]
             (folder / "pylock.toml").write_text(
@@ -51,7 +94,7 @@ def resolve(request: PipRequest, builder: Path | None = None) -> list[LockedPack
             arguments = [
                 "--constraints=constraints.txt",
                 f"--python={builder or sys.executable}",
-                *_platform(request.platform),
+                *_platform(request.platform, request.system),
             ]
             arguments += [f"--upgrade-package={name}" for name in request.update]
             if request.as_of:  # An old setuptools cannot build with today's Python.
@@ -60,7 +103,9 @@ def resolve(request: PipRequest, builder: Path | None = None) -> list[LockedPack
                     "--exclude-newer-package=setuptools=false",
                 ]
             lines = [requirement_line(request.pinned(item)) for item in request.requirements if not item.constraint]
-            entries, said = _compile(folder, lines, request.python, arguments, request.options)
+            entries, said = _compile(
+                folder, lines, request.python, arguments, request.options, macos=request.system.macos
+            )
             packages = [
                 _package(entry, folder, request.platform) for entry in entries if entry["name"] not in request.provided
             ]
@@ -69,7 +114,8 @@ def resolve(request: PipRequest, builder: Path | None = None) -> list[LockedPack
             break
         real |= wanted
     packages = [replace(item, files=best_first(item.files, request.python, request.platform)) for item in packages]
-    return [request.as_asked(package) for package in packages]
+    yanked = {canonical(name): why or "no reason is given" for name, why in _YANKED.findall(said)}
+    return [replace(request.as_asked(item), yanked=yanked.get(item.key)) for item in packages]
 
 
 def list_files(
@@ -77,25 +123,53 @@ def list_files(
 ) -> dict[str, tuple[Artifact, ...]]:
     """The files of pinned releases that suit a Python and a platform. Nothing is built."""
     with scratch() as folder:
-        arguments = ["--no-deps", f"--python={sys.executable}", *_platform(platform)]
+        arguments = [
+            "--no-deps",
+            f"--python={sys.executable}",
+            *_platform(platform, System() if platform != this_platform() else None),
+        ]
         entries, _ = _compile(folder, pins, python, arguments, options, local=local)
         return {entry["name"]: _package(entry, folder, platform).files for entry in entries}
 
 
-def newest(name: str, specifier: str, python: str, options: Options = (), *, anywhere: bool = False) -> str:
-    """The newest release that meets a specifier and is neither yanked nor a pre-release, unless nothing else does."""
+def newest(
+    name: str,
+    specifier: str,
+    python: str,
+    options: Options = (),
+    *,
+    anywhere: bool = False,
+    request: PipRequest | None = None,
+) -> str:
+    """Return the newest release that meets a specifier and is neither yanked nor a pre-release, if any is."""
+    flags = ["--universal", "--fork-strategy=fewest"] if anywhere or old_pip.is_old(python) else []
+    return one_release(name + specifier, python, options, flags, request).version
+
+
+def one_release(
+    spec: str, python: str, options: Options, flags: Sequence[str], request: PipRequest | None = None
+) -> LockedPackage:
+    """Return the release that uv picks for one requirement, for the platform and the date of a request."""
+    arguments = ["--no-deps", f"--python={sys.executable}", *flags]
+    if request:
+        arguments += _platform(request.platform, request.system)
+        arguments += [f"--exclude-newer={request.as_of.isoformat()}"] if request.as_of else []
     with scratch() as folder:
-        arguments = [
-            "--no-deps",
-            f"--python={sys.executable}",
-            *["--universal", "--fork-strategy=fewest"] * (anywhere or old_pip.is_old(python)),
-        ]
-        entries, _ = _compile(folder, [name + specifier], python, arguments, options)
-    return str(entries[0]["version"])
+        entries, _ = _compile(
+            folder, [spec], python, arguments, options, macos=request.system.macos if request else None
+        )
+        return _package(entries[0], folder, request.platform if request else "")
 
 
 def _compile(
-    folder: Path, lines: Sequence[str], python: str, arguments: Sequence[str], options: Options, *, local: bool = True
+    folder: Path,
+    lines: Sequence[str],
+    python: str,
+    arguments: Sequence[str],
+    options: Options,
+    *,
+    local: bool = True,
+    macos: str | None = None,
 ) -> tuple[list[dict[str, Any]], str]:
     (folder / "requirements.in").write_text("\n".join(lines), "utf-8")
     command = [
@@ -108,22 +182,23 @@ def _compile(
         f"--python-version={python}",
         *arguments,
     ]
-    finished = uv(command, options, what="resolve the pip packages", cwd=folder, local=local)
+    finished = uv(command, options, what="resolve the pip packages", cwd=folder, local=local, macos=macos or MACOS)
     return tomllib.loads((folder / "pylock.toml").read_text("utf-8")).get("packages", []), finished.stderr
 
 
-def _platform(platform: str) -> list[str]:
-    """A fixed baseline, so that a lock does not depend on this machine, unless this machine is below it."""
+def _platform(platform: str, system: System | None) -> list[str]:
+    """Return uv's flag for the oldest system to serve. With none, it solves for this machine."""
     triple = uv_triple(platform)
-    if platform == this_platform():
-        library, version = host.libc_ver()
-        if triple is None or (sys.platform == "linux" and (library != "glibc" or int(version.split(".")[1]) < 28)):
-            return []
+    is_musl = sys.platform == "linux" and host.libc_ver()[0] != "glibc"
+    if system is None or (platform == this_platform() and (triple is None or is_musl)):
+        return []
     if triple is None:
         raise EnvcheckError(
             f"pip packages for {platform} can be resolved only on {platform}", hint="run `envcheck lock` there"
         )
-    return [f"--python-platform={triple}"]
+    glibc = int([*system.glibc_on(platform).split("."), "0"][1])
+    floor = max((minor for minor in _MANYLINUX if minor <= glibc), default=_MANYLINUX[0])
+    return [f"--python-platform={triple.replace('2_28', f'2_{floor}')}"]
 
 
 def _package(entry: dict[str, Any], folder: Path, platform: str) -> LockedPackage:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from envcheck.host.cache import cache_dir
+from envcheck.host.cache import DISPOSABLE, cache_dir
 from envcheck.host.files import listing, scratch, stamp
 
 _ABANDONED_NS = 7 * 24 * 3600 * 10**9
@@ -23,11 +23,11 @@ def workspace() -> Iterator[Path]:
         parent = None
     for name in listing(str(parent)) if parent else ():
         path = os.path.join(str(parent), name)
-        if (
-            name.startswith("envcheck-") and time.time_ns() - (stamp(path) or (0,))[0] > _ABANDONED_NS
-        ):  # Its run was killed.
+        mark = stamp(os.path.join(path, DISPOSABLE))
+        if mark and time.time_ns() - mark[0] > _ABANDONED_NS:  # Its run was killed.
             shutil.rmtree(path, ignore_errors=True)
     with scratch(parent) as folder:
+        (folder / DISPOSABLE).touch()
         try:
             yield folder
         except KeyboardInterrupt:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from envcheck.formats import environment_yml, script_block, yaml_tree
+from envcheck.formats.completeness import check_complete
 from envcheck.formats.conda_lists import read_explicit, read_export
 from envcheck.formats.conda_lock import read_conda_lock
 from envcheck.formats.lock_parts import check_packages
@@ -52,6 +53,7 @@ def parse_document(text: str, path: Path) -> Manifest | Lock:
             hint="restore it from version control, or write it again",
         ) from error
     if isinstance(document, Lock):
+        check_complete(document, text)
         return replace(document, findings=(*document.findings, *check_packages(document.packages, document.file)))
     return document
 
@@ -70,6 +72,7 @@ def merge(manifests: Sequence[Manifest]) -> Manifest:
         requirements=tuple(item for manifest in manifests for item in manifest.requirements),
         name=next((manifest.name for manifest in manifests if manifest.name), None),
         channels=tuple(dict.fromkeys(item for manifest in manifests for item in manifest.channels)),
+        only_own_channels=any(manifest.only_own_channels for manifest in manifests),
         platforms=tuple(dict.fromkeys(item for manifest in manifests for item in manifest.platforms)),
         variables={name: value for manifest in manifests for name, value in manifest.variables.items()},
         pip_options=tuple(item for manifest in manifests for item in manifest.pip_options),

@@ -66,6 +66,7 @@ class _Reader:
                 for node in self._scalars(document, "platforms")
                 if node.text != "noarch"
             ),
+            only_own_channels="nodefaults" in document.strings("channels"),
             variables=document.mapping("variables"),
             pip_options=(*indexes, *self.pip.options),
             included=tuple(self.pip.included),

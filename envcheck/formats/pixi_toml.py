@@ -43,6 +43,7 @@ def read_pixi(file: TomlFile, top: Keys, project: Manifest) -> Manifest:
         without_pixi=project if top else None,
         requirements=tuple(requirements),
         channels=tuple(channels),
+        only_own_channels=True,
         platforms=tuple(name for name in dict.fromkeys(listed) if name in platforms.ALL),
         pip_options=(*project.pip_options, *indexes),
         overrides=(*project.overrides, *map(canonical, options.get("dependency-overrides", ()))),

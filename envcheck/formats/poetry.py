@@ -70,6 +70,7 @@ def read_poetry_lock(file: TomlFile) -> Lock:
         marker = markers.get("main") if isinstance(markers, dict) else markers
         for_extra = entry.get("optional") or "extra" in (marker or "")
         categories = tuple("main" if group == "main" else f"group:{canonical(group)}" for group in groups)
+        extras = tuple(f"extra:{canonical(name)}" for name in re.findall(r'extra == "([^"]+)"', marker or ""))
         files = entry.get("files") or file.table("metadata", "files").get(entry["name"], ())
         package = LockedPackage(
             name=entry["name"],
@@ -78,7 +79,7 @@ def read_poetry_lock(file: TomlFile) -> Lock:
             marker=None if for_extra else marker,
             files=tuple(Artifact(item["file"], item["hash"].partition("sha256:")[2] or None) for item in files),
             source=_locked_source(entry, file),
-            categories=categories if categories and not for_extra else ("optional",),
+            categories=categories if categories and not for_extra else ("optional", *extras),
             line=number,
         )
         packages.append(package)

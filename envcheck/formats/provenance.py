@@ -55,6 +55,8 @@ def decode(fields: Mapping[str, str], file: str) -> Provenance | None:
         indexes=tuple((str(option), str(value)) for option, value in values.get("indexes", ())),
         extra_channels=tuple(map(str, values.get("extra_channels", ()))),
         groups=tuple(map(str, values.get("groups", ()))),
+        without_isolation=bool(values.get("without_isolation")),
+        entries=int(values.get("entries", 0)),
         override_channels=bool(values.get("override_channels")),
-        **{key: str(values[key]) for key in ("as_of", "cuda", "python", "origin") if key in values},
+        **{key: str(values[key]) for key in ("as_of", "cuda", "python", "origin", "glibc", "macos") if key in values},
     )

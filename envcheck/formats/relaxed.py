@@ -9,13 +9,18 @@ from envcheck.formats.notes import Line
 from envcheck.formats.pip_spec import read_pip_spec
 from envcheck.model.locks import Change
 from envcheck.model.requirements import Requirement
+from envcheck.model.text import without_secrets
+
+TO_PIP = "pip: "  # Starts the new form of a conda line that is taken from PyPI instead.
 
 
 def with_changes(
     requirements: Sequence[Requirement], changes: Iterable[Change], platform: str
 ) -> tuple[Requirement, ...]:
     """The requirements as changed. A line that has been edited since is left as it is now."""
-    by_spec = {(change.manager, change.before): change for change in changes if change.platform == platform}
+    by_spec = {
+        (change.manager, without_secrets(change.before)): change for change in changes if change.platform == platform
+    }
     changed = []
     for item in requirements:
         change = by_spec.get((item.manager, item.identity))
@@ -28,7 +33,10 @@ def changed_to(requirement: Requirement, spec: str | None) -> Requirement:
     if spec is None:
         return replace(requirement, selector="win and unix")
     line = Line(requirement.file, requirement.line, [])
-    new = read_conda_spec(spec, line) if requirement.manager == "conda" else read_pip_spec(spec, line, Path())
+    if requirement.manager == "conda" and not spec.startswith(TO_PIP):
+        new = read_conda_spec(spec, line)
+    else:
+        new = read_pip_spec(spec.removeprefix(TO_PIP), line, Path())
     return replace(
         new,
         selector=requirement.selector,

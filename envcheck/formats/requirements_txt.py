@@ -68,6 +68,7 @@ _KEPT = (
     "--pre",
     "--no-binary",
     "--only-binary",
+    "--no-build-isolation",
 )
 _HARMLESS = ("--prefer-binary", "--require-hashes")
 

@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from envcheck.formats.completeness import cut_short
 from envcheck.formats.pip_spec import source_at
 from envcheck.formats.pixi_lock import git_source
 from envcheck.host.files import shown
 from envcheck.model.locks import Artifact, Lock, LockedPackage
 from envcheck.model.requirements import Source
+from envcheck.model.text import some
 
 Entry = dict[str, Any]
 Paths = set[frozenset[str]]  # Any of these sets of markers, all of which must hold.
@@ -29,38 +32,43 @@ def read_uv_lock(document: dict[str, Any], text: str, path: Path) -> Lock:
         if roots
         else {index: {frozenset[str]()} for index in range(len(entries))}
     )
-    optional = _reach(entries, [(index, group) for index in local for group in ("", *_groups(entries[index]))])
+    names = {entry["name"] for entry in entries}
+    if absent := {edge["name"] for entry in entries for edge in entry.get("dependencies", ())} - names:
+        raise cut_short(shown(path), f"it lacks {some(sorted(absent))}")
+    reached = {
+        "main": main,
+        "optional": _reach(entries, [(index, group) for index in local for group in ("", *_groups(entries[index]))]),
+    }
+    for group in dict.fromkeys(group for index in roots for group in _groups(entries[index])):
+        reached[group] = _reach(entries, [(index, group) for index in roots])
     packages = []
     for index, entry in enumerate(entries):
-        if "virtual" in entry.get("source", {}):
-            continue
-        for category, paths in (("main", main.get(index)), ("optional", optional.get(index))):
-            if paths and (category == "main" or paths != main.get(index)):
-                packages.append(
-                    LockedPackage(
-                        name=entry["name"],
-                        version=entry.get("version", ""),
-                        manager="pip",
-                        marker=None
-                        if frozenset() in paths
-                        else " or ".join(sorted(" and ".join(f"({part})" for part in sorted(way)) for way in paths)),
-                        files=tuple(
-                            _artifact(item)
-                            for item in [*entry.get("wheels", ()), entry.get("sdist", {})]
-                            if "url" in item
-                        ),
-                        source=_source(entry.get("source", {}), path.parent),
-                        categories=(category,),
-                        line=numbers[index] + 1 if len(numbers) == len(entries) else None,
-                    )
-                )
+        package = LockedPackage(
+            name=entry["name"],
+            version=entry.get("version", ""),
+            manager="pip",
+            files=tuple(
+                _artifact(item) for item in [*entry.get("wheels", ()), entry.get("sdist", {})] if "url" in item
+            ),
+            source=_source(entry.get("source", {}), path.parent),
+            line=numbers[index] + 1 if len(numbers) == len(entries) else None,
+        )
+        by_marker: dict[str | None, tuple[str, ...]] = {}
+        for category, found in reached.items():
+            if found.get(index) and (category == "main" or found[index] != main.get(index)):
+                marker = _marker(found[index])
+                by_marker[marker] = (*by_marker.get(marker, ()), category)
+        if "virtual" not in entry.get("source", {}):
+            packages += [replace(package, marker=marker, categories=listed) for marker, listed in by_marker.items()]
+    markers = tuple(document.get("supported-markers", ()))
     return Lock(
-        shown(path),
-        "uv",
-        tuple(packages),
-        environments=tuple(document.get("supported-markers", ())),
-        requires_python=document.get("requires-python"),
+        shown(path), "uv", tuple(packages), environments=markers, requires_python=document.get("requires-python")
     )
+
+
+def _marker(paths: Paths) -> str | None:
+    ways = (" and ".join(f"({part})" for part in sorted(way)) for way in paths)
+    return None if frozenset() in paths else " or ".join(sorted(ways))
 
 
 def _is_root(entry: Entry) -> bool:
@@ -68,8 +76,8 @@ def _is_root(entry: Entry) -> bool:
 
 
 def _groups(entry: Entry) -> dict[str, list[Entry]]:
-    development = {f"dev {name}": edges for name, edges in entry.get("dev-dependencies", {}).items()}
-    return {**entry.get("optional-dependencies", {}), **development}
+    extras = {f"extra:{name}": edges for name, edges in entry.get("optional-dependencies", {}).items()}
+    return extras | {f"group:{name}": edges for name, edges in entry.get("dev-dependencies", {}).items()}
 
 
 def _reach(entries: list[Entry], starts: list[tuple[int, str]]) -> dict[int, Paths]:
@@ -87,7 +95,9 @@ def _reach(entries: list[Entry], starts: list[tuple[int, str]]) -> dict[int, Pat
             onward = way | {edge["marker"]} if "marker" in edge else way
             for index in by_name[edge["name"]]:
                 if all(edge[key] == entries[index].get(key) for key in ("version", "source") if key in edge):
-                    queue += [((index, extra), onward) for extra in ("", *edge.get("extra", ()))]
+                    queue += [
+                        ((index, extra), onward) for extra in ("", *(f"extra:{name}" for name in edge.get("extra", ())))
+                    ]
     return {index: paths for (index, group), paths in reached.items() if not group}
 
 

@@ -16,6 +16,8 @@ import platformdirs
 from envcheck.host.files import Stamp, listing, replace_file, stamp, stamps
 
 MAX_BYTES = 64 * 2**20
+DISPOSABLE = ".envcheck-disposable"  # Marks a folder in the cache that envcheck made.
+_START = b"envcheck"
 
 
 def cache_dir() -> Path:
@@ -88,12 +90,22 @@ class Cache:
         total = 0
         for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
             total += max(status.st_size, 32 * 1024)  # Small entries count for more, which bounds their number too.
-            if total > MAX_BYTES:
+            if total > MAX_BYTES and is_entry(Path(path)):
                 os.unlink(path)
 
 
 def _checksum(name: str, content: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + content).digest()
+    return (_START + hashlib.sha256(name.encode() + content).digest())[:32]
+
+
+def is_entry(path: Path) -> bool:
+    """Return whether envcheck wrote a file in the folder of results."""
+    try:
+        content = path.read_bytes() if path.suffix == ".entry" else b""
+    except OSError:
+        return False
+    # The first release began an entry with its checksum alone.
+    return content.startswith((_START, hashlib.sha256(path.name.encode() + content[32:]).digest()))
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from envcheck.model.errors import EnvcheckError
 
-Stamp = tuple[int, int, int] | None
+Stamp = tuple[int, int, int, int] | None
 
 
 def stamp(path: str) -> Stamp:
@@ -16,7 +16,8 @@ def stamp(path: str) -> Stamp:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    # A program can put back the time of the last edit, but not that of the last change to the inode.
+    return status.st_mtime_ns, status.st_size, status.st_ino, status.st_ctime_ns
 
 
 def stamps(paths: Iterable[str]) -> dict[str, Stamp]:

@@ -7,14 +7,17 @@ from pathlib import Path
 
 from envcheck.engines.channels import Channels
 from envcheck.engines.conda_solver import CondaSolver
+from envcheck.engines.pip_settings import NO_ISOLATION
+from envcheck.engines.system import System
 from envcheck.host.machine import this_platform
 from envcheck.locking.inputs import lock_inputs
 from envcheck.locking.output import output_format
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.locks import TOOLS, Lock, Provenance
-from envcheck.model.options import LockOptions
+from envcheck.model.options import LockOptions, chosen_groups
 from envcheck.model.requirements import Manifest
 from envcheck.model.secrets import Secrets
+from envcheck.model.text import suggestion
 from envcheck.observe.gpu_facts import driver_cuda
 from envcheck.project.context import Context
 from envcheck.verdict.judge import Case
@@ -35,6 +38,8 @@ class Job:
     as_of: datetime.datetime | None
     solver: CondaSolver | None  # None for a project of PyPI packages only.
     secrets: Secrets
+    system: System
+    groups: tuple[str, ...]
 
     @property
     def managed(self) -> Lock | None:
@@ -53,14 +58,21 @@ def start_job(paths: Sequence[Path], options: LockOptions, context: Context) -> 
     form = output_format(path, conda=manifest.conda, platforms=options.platforms)
     if not options.channels:
         options = replace(options, channels=before.extra_channels, override_channels=before.override_channels)
+    manifest = _with_groups(manifest, groups := chosen_groups(options) or before.groups)
+    if (not options.build_isolation or before.without_isolation) and NO_ISOLATION not in manifest.pip_options:
+        manifest = replace(manifest, pip_options=(*manifest.pip_options, NO_ISOLATION))
+    glibc = options.glibc or context.environ.get("CONDA_OVERRIDE_GLIBC") or before.glibc
+    system = System(glibc, options.macos or context.environ.get("CONDA_OVERRIDE_OSX") or before.macos)
     as_of, solver, channels = end_of(options.as_of), None, None
     if manifest.conda:
         cuda = options.cuda or before.cuda or (driver_cuda(context.cache) if context.project.device != "cpu" else None)
-        options, channels = replace(options, cuda=cuda), Channels()
-        solver = CondaSolver(_channel_names(manifest, options, channels), channels, cuda=cuda, as_of=as_of)
+        system, channels = replace(system, cuda=cuda), Channels()
+        solver = CondaSolver(_channel_names(manifest, options, channels), channels, system=system, as_of=as_of)
         solver.start_fetching(options.platforms[0])
     secrets = Secrets.named_in([manifest, options.channels, channels and channels.settings], context.environ)
-    return Job(options, context.case(), paths, manifest, path, form, earlier, before, as_of, solver, secrets)
+    return Job(
+        options, context.case(), paths, manifest, path, form, earlier, before, as_of, solver, secrets, system, groups
+    )
 
 
 def end_of(date: str | None) -> datetime.datetime | None:
@@ -76,6 +88,18 @@ def end_of(date: str | None) -> datetime.datetime | None:
 def _channel_names(manifest: Manifest, options: LockOptions, channels: Channels) -> list[str]:
     names = list(options.channels)
     if not options.override_channels:
-        names += manifest.channels or channels.settings.channels or ["conda-forge"]
+        configured = () if manifest.only_own_channels and manifest.channels else channels.settings.channels
+        names += [*manifest.channels, *configured] or ["conda-forge"]
         names += [item.channel for item in manifest.requirements if item.channel]
     return [name for name in dict.fromkeys(names) if name != "nodefaults"]
+
+
+def _with_groups(manifest: Manifest, groups: tuple[str, ...]) -> Manifest:
+    known = {group for item in manifest.requirements for group in item.groups}
+    for group in sorted(set(groups) - known):
+        kind, _, name = group.partition(":")
+        hint = suggestion(name, (item.partition(":")[2] for item in known)) or "check its name in pyproject.toml"
+        raise EnvcheckError(
+            f"the project has no {kind} called {name} that lists a package", file=manifest.files[0], hint=hint
+        )
+    return manifest.choosing(groups) if groups else manifest

@@ -4,6 +4,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -12,16 +13,22 @@ from rattler import RepoDataRecord, Version
 
 from envcheck.drift.sources import same_channel
 from envcheck.drift.versions import build_allows, conda_allows
-from envcheck.formats.relaxed import changed_to
-from envcheck.locking.resolver import Resolver, solves
+from envcheck.engines import old_pip
+from envcheck.engines.pip_request import PipRequest
+from envcheck.formats.relaxed import TO_PIP, changed_to
+from envcheck.locking import mending
+from envcheck.locking.other_channels import equivalents, of_absent_package
+from envcheck.locking.resolver import Resolver, python_of, solves
 from envcheck.model.errors import NoSolution
 from envcheck.model.locks import Change
 from envcheck.model.names import needed_name
 from envcheck.model.requirements import Requirement
 from envcheck.model.text import some, without_secrets
+from envcheck.model.usage import Usage
 
 MAX_VERSIONS_TRIED = 30
-SEARCH_LIMIT = 240
+SEARCH_LIMIT = 120
+_SMALLEST_EXPORT = 15
 
 _OTHER_SYSTEMS = ("linux-64", "osx-64", "win-64")
 # Packages of one system that a channel may not list for any, and pip's, which no index marks.
@@ -39,6 +46,7 @@ class Relaxer:
     """Changes the requirements for one platform, and keeps the list of changes."""
 
     resolver: Resolver
+    usage: Usage
     changes: dict[Requirement, tuple[Requirement | None, str]] = field(default_factory=dict)
     deadline: float = field(default_factory=lambda: time.monotonic() + SEARCH_LIMIT)
 
@@ -50,26 +58,57 @@ class Relaxer:
                 self._change(item, replace(item, source=source).pip_words()[0], "GitHub has turned off git://")
             elif item.manager == "pip" and not item.marker and self._is_foreign(item):
                 self._change(item, None, "it is for another operating system")
+            elif mended := mending.of_name(item):
+                self._change(item, *mended)
         conda = [item for item in requirements if item.manager == "conda" and not item.name.startswith("__")]
         if conda and not solves(lambda: self.resolver.solve_conda(conda)):
             self._relax_conda(conda)
-        current = [now for item in requirements if (now := self._now(item))]
-        pinned = [
-            item
-            for item in requirements
-            if item.manager == "pip" and item.version and item.key != "python" and item not in self.changes
-        ]
-        if pinned and not solves(lambda: self.resolver.solve(current)):
+        self._mend_pip_lines(requirements)
+        current = {item: now for item in requirements if (now := self._now(item))}
+        pinned = [item for item, now in current.items() if now.manager == "pip" and now.version and now.key != "python"]
+        if pinned and not solves(lambda: self.resolver.solve(list(current.values()))):
             self._relax_pip(pinned, current)
         platform = self.resolver.platform
         changed = ((item, *self.changes[item]) for item in requirements if item in self.changes)
         return [
-            Change(platform, item.manager, item.identity, without_secrets(now.spec) if now else None, why)
+            Change(platform, item.manager, item.identity, self._spec(item, now) if now else None, why)
             for item, now, why in changed
         ]
 
+    @staticmethod
+    def _spec(item: Requirement, now: Requirement) -> str:
+        return without_secrets(now.spec if now.manager == item.manager else TO_PIP + now.spec)
+
+    def _mend_pip_lines(self, requirements: Sequence[Requirement]) -> None:
+        """Mend what can be told from one line alone, which spares the search a build of each old release."""
+        lines = {
+            item: now
+            for item in requirements
+            if (now := self._now(item)) and now.manager == "pip" and now.key != "python"
+        }
+        if not lines:
+            return
+        conda = [
+            now for item in requirements if (now := self._now(item)) and (now.manager == "conda" or now.key == "python")
+        ]
+        python = self.resolver.python or python_of(
+            self.resolver.solve_conda([*conda, replace(next(iter(lines.values())), version="")])
+        )
+        request = PipRequest((), python, self.resolver.platform, self.resolver.options, system=self.resolver.system)
+
+        def mend(item: Requirement) -> None:
+            if mending.is_from_a_build(item):
+                self._change(item, *mending.of_build_folder(item, request))
+            now = self._now(item)
+            if now and not old_pip.is_old(python) and (mended := mending.of_pin_without_wheel(now, request)):
+                self._change(item, *mended)
+
+        with self.resolver.progress.step("Looking for the wheels of the pins"), ThreadPoolExecutor(8) as pool:
+            list(pool.map(mend, lines))
+
     def _change(self, requirement: Requirement, spec: str | None, why: str) -> None:
-        self.changes[requirement] = (changed_to(requirement, spec) if spec else None, why)
+        now = self._now(requirement) or requirement
+        self.changes[requirement] = (changed_to(now, spec) if spec else None, why)
 
     def _now(self, requirement: Requirement) -> Requirement | None:
         return self.changes[requirement][0] if requirement in self.changes else requirement
@@ -88,7 +127,24 @@ class Relaxer:
         absent = [item for item in wanted if not records[item.key]]
         unexplained = {item.key for item in absent if not self._is_foreign(item)}
         elsewhere = solver.available(unexplained, _OTHER_SYSTEMS) if unexplained else {}
-        if unknown := [item for item in absent if item.key in unexplained and not elsewhere[item.key]]:
+        stand_ins = {
+            name
+            for name, found in solver.available(equivalents(unexplained), [self.resolver.platform]).items()
+            if found
+        }
+        # An export pins every package that was there, and most of them only because another needed it.
+        is_export = (
+            sum(bool(item.build or re.fullmatch(r"(==)?\d+(\.\w+)+(\.\*)?", item.version)) for item in wanted)
+            >= _SMALLEST_EXPORT
+        )
+        unknown = []
+        for item in (item for item in absent if item.key in unexplained and not elsewhere[item.key]):
+            if mended := of_absent_package(item, stand_ins, self.usage, is_export=is_export):
+                self._change(item, *mended)
+            else:
+                unknown.append(item)
+        wanted = [item for item in wanted if item not in self.changes]
+        if unknown:
             message = f"{', '.join(solver.names)} has no {some((item.name for item in unknown), 8)}, at any version"
             raise NoSolution(
                 message,
@@ -174,9 +230,9 @@ class Relaxer:
         elif group:
             item = group[0]
             for spec, why in takewhile(lambda _: time.monotonic() <= self.deadline, candidates(item)):
-                if solves(partial(solve, list((state | {item: changed_to(item, spec)}).values()))):
+                if solves(partial(solve, list((state | {item: changed_to(state[item], spec)}).values()))):
                     self._change(item, spec, why)
-                    state[item] = changed_to(item, spec)
+                    state[item] = changed_to(state[item], spec)
                     break
             else:
                 self._change(item, state[item].spec, "no version near it solves")
@@ -190,18 +246,17 @@ class Relaxer:
             for version in nearest(anchor[0], [str(record.version) for record in records])[:MAX_VERSIONS_TRIED]:
                 yield f"{item.name}=={version}", "the nearest version that solves"
 
-    def _relax_pip(self, pinned: list[Requirement], current: list[Requirement]) -> None:
-        state = {item: item for item in current} | {item: changed_to(item, _pip_spec(item, "")) for item in pinned}
+    def _relax_pip(self, pinned: list[Requirement], current: dict[Requirement, Requirement]) -> None:
+        state = current | {item: changed_to(current[item], _pip_spec(current[item], "")) for item in pinned}
         self.resolver.solve(list(state.values()))
         with self.resolver.progress.step("Finding the nearest pip versions that solve", len(pinned)) as advance:
-            self._fix(pinned, state, self.resolver.solve, _pip_candidates, advance)
+            self._fix(pinned, state, self.resolver.solve, lambda item: _pip_candidates(current[item]), advance)
         solution = self.resolver.solve(list(state.values()))
-        versions = {name: item.version for name, item in solution.provided.items()} | {
-            item.key: item.version for item in solution.packages if item.manager == "pip"
-        }
+        versions = {name: item.version for name, item in solution.provided.items()}
+        versions |= {item.key: item.version for item in solution.packages if item.manager == "pip"}
         for item in pinned:
-            if item in self.changes and item.key in versions:
-                self._change(item, _pip_spec(item, f"=={versions[item.key]}"), "the nearest version that solves")
+            if state[item] != current[item] and (version := versions.get(current[item].key)):
+                self._change(item, _pip_spec(current[item], f"=={version}"), "the nearest version that solves")
 
 
 def nearest(anchor: str, versions: Sequence[str]) -> list[str]:

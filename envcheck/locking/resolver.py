@@ -4,7 +4,7 @@ import datetime
 import re
 import sys
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from envcheck.drift.sources import same_channel
@@ -14,18 +14,23 @@ from envcheck.engines.conda_install import install_conda
 from envcheck.engines.index_files import portable
 from envcheck.engines.interfaces import CondaEngine, pip_engine
 from envcheck.engines.pip_request import PipRequest
-from envcheck.engines.pip_settings import Options
+from envcheck.engines.pip_settings import NO_ISOLATION, Options
 from envcheck.engines.provided import Provided, provided_by
+from envcheck.engines.python_limits import refusing
+from envcheck.engines.system import System
 from envcheck.host.cache import Cache
 from envcheck.host.machine import this_platform
+from envcheck.locking.categories import categorised
 from envcheck.locking.solution import Limit, Solution
 from envcheck.model.errors import EnvcheckError, GaveUp, InstallFailed, NoSolution
 from envcheck.model.locks import LockedPackage
-from envcheck.model.names import conda_name, family, needed_name, pypi_name
+from envcheck.model.names import PLACEHOLDERS, conda_name, family, pypi_name
 from envcheck.model.platforms import markers_for, series
 from envcheck.model.progress import Progress
 from envcheck.model.requirements import Requirement
 from envcheck.target.layout import python_in
+
+_MOST_STEPS_BACK = 30
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Resolver:
     keep: Sequence[LockedPackage] = ()
     update: Collection[str] = ()
     as_of: datetime.datetime | None = None
+    system: System = field(default_factory=System)
+    mend_names: bool = False
 
     def is_updated(self, package: LockedPackage) -> bool:
         """Whether `--update` names the package, by either of its names."""
@@ -56,8 +63,8 @@ class Resolver:
             return Solution(tuple(self._pip(requirements, limits, [], self.python, {})), self.python)
         constraints = [f"{conda_name(limit.name)} {limit.clause}" for limit in limits]
         conda = self.solve_conda(requirements, constraints)
-        if not (wanted := self._for_pip(requirements, _python_of(conda))):
-            return Solution(tuple(_categorised(conda, requirements)), _python_of(conda))
+        if not (wanted := self._for_pip(requirements, python_of(conda))):
+            return Solution(tuple(categorised(conda, requirements)), python_of(conda))
         provided = provided_by(conda, self.conda.channels, self.cache)
         # A pip line may be about a package that conda brings in. Then conda must pick a version that meets it.
         if clashing := [
@@ -85,12 +92,12 @@ class Resolver:
                 ) from error
             provided = provided_by(conda, self.conda.channels, self.cache)
         try:
-            pip = self._pip(requirements, limits, conda, _python_of(conda), provided)
+            pip = self._pip(requirements, limits, conda, python_of(conda), provided)
         except NoSolution as error:
             conda = self._suiting_pip(requirements, limits, constraints, conda, provided, error)
             provided = provided_by(conda, self.conda.channels, self.cache)
-            pip = self._pip(requirements, limits, conda, _python_of(conda), provided)
-        return Solution((*_categorised(conda, requirements), *pip), _python_of(conda), provided)
+            pip = self._pip(requirements, limits, conda, python_of(conda), provided)
+        return Solution((*categorised(conda, requirements), *pip), python_of(conda), provided)
 
     def solve_conda(self, requirements: Sequence[Requirement], constraints: Sequence[str] = ()) -> list[LockedPackage]:
         """The conda part alone."""
@@ -101,7 +108,9 @@ class Resolver:
             for item in requirements
             if item.manager == "pip" and item.key == "python"
         ]
-        specs += ["pip"] * any(item.manager == "pip" for item in requirements)
+        if any(item.manager == "pip" for item in requirements):
+            specs.append("pip")
+            specs += ["setuptools", "wheel"] if NO_ISOLATION in self.options else []
         specs.sort(key=lambda spec: not re.match(r"python\b(?![-_.])", spec))
         earlier = [item for item in self.keep if item.manager == "conda"]
         keep = [item for item in earlier if not self.is_updated(item)]
@@ -158,7 +167,8 @@ class Resolver:
                     f"{item.spec} cannot be locked: {item.unknowable}",
                     file=item.file,
                     line=item.line,
-                    hint="check the path; a submodule may need `git submodule update --init`",
+                    hint="check the path; a submodule may need `git submodule update --init`; "
+                    "`envcheck lock --relax` mends a path that `pip freeze` took from conda",
                 )
         variants = {item.key for item in wanted} | {item.key for item in self.keep if item.manager == "pip"}
         request = PipRequest(
@@ -176,8 +186,10 @@ class Resolver:
             keep=[item for item in self.keep if item.manager == "pip" and not self.is_updated(item)],
             update=[item.key for item in self.keep if item.manager == "pip" and self.is_updated(item)],
             as_of=self.as_of,
+            system=self.system,
+            mend_names=self.mend_names,
         )
-        resolved = portable(self._run(request, conda), python, self.platform, self.options)
+        resolved = portable(self._for_this_python(request, conda), python, self.platform, self.options)
         packages = [_with_listed_hashes(package, wanted) for package in resolved]
         categories: dict[str, tuple[str, ...]] = {}
         names = sorted(
@@ -195,13 +207,35 @@ class Resolver:
                 categories[package.key] = earlier if "main" in earlier else (*earlier, name)
         return [replace(package, categories=categories.get(package.key, ("main",))) for package in packages]
 
+    def _for_this_python(self, request: PipRequest, conda: list[LockedPackage]) -> list[LockedPackage]:
+        """Resolve, and step back from each release that says that it is only for older Pythons, as pip does."""
+        refused: list[LockedPackage] = []
+        for _ in range(_MOST_STEPS_BACK):
+            limits = [f"{item.key}!={item.version}" for item in refused]
+            try:
+                packages = self._run(replace(request, constraints=[*request.constraints, *limits]), conda)
+            except NoSolution as error:
+                if refused:
+                    error.message += (
+                        f": {refused[0].name} {refused[0].version} says that it is not for Python {request.python}"
+                    )
+                raise
+            packages = [item for item in packages if not (self.mend_names and item.key in PLACEHOLDERS)]
+            found = [] if old_pip.is_old(request.python) else refusing(packages, request.python, self.cache)
+            if not found:
+                return packages
+            refused += found
+        raise GaveUp(
+            f"gave up looking for a {refused[-1].name} for Python {request.python}", hint="use an older Python"
+        )
+
     def _run(self, request: PipRequest, conda: list[LockedPackage]) -> list[LockedPackage]:
         if not any(not item.constraint for item in request.requirements):
             return []
         native = self.platform == this_platform()
         with self.progress.step(f"Resolving pip packages for {self.platform}"):
             engine = pip_engine(request.python)
-            if not old_pip.is_old(request.python):
+            if not old_pip.is_old(request.python) and not (native and NO_ISOLATION in self.options):
                 try:
                     return engine.resolve(request, self.interpreter or Path(sys.executable))
                 except InstallFailed:  # A source distribution may build only with the Python that it is for.
@@ -237,7 +271,7 @@ class Resolver:
                 requirements,
                 limits,
                 conda,
-                _python_of(conda),
+                python_of(conda),
                 {name: item for name, item in provided.items() if name not in blamed},
             )
             wishes = [
@@ -245,12 +279,13 @@ class Resolver:
                 for item in free
                 if item.key in blamed and item.version != provided[item.key].version
             ]
-            return self.solve_conda(requirements, [*constraints, *wishes, f"python {series(_python_of(conda))}.*"])
+            return self.solve_conda(requirements, [*constraints, *wishes, f"python {series(python_of(conda))}.*"])
         except (NoSolution, InstallFailed):
             raise error from None
 
 
-def _python_of(conda: Sequence[LockedPackage]) -> str:
+def python_of(conda: Sequence[LockedPackage]) -> str:
+    """Return the version of Python among some conda packages."""
     return next((item.version for item in conda if item.name == "python"), "")
 
 
@@ -265,25 +300,6 @@ def _allows_series(requirements: Sequence[Requirement], python: LockedPackage) -
 def _for_conda(specifier: str) -> str:
     """A PEP 440 specifier as a conda version spec. conda has no local versions."""
     return re.sub(r"\+[\w.]+", "", specifier).replace("===", "==") or "*"
-
-
-def _categorised(packages: Sequence[LockedPackage], requirements: Sequence[Requirement]) -> list[LockedPackage]:
-    """Give each conda package the categories that need it. `main` covers the others."""
-    if {item.category for item in requirements} <= {"main"}:
-        return list(packages)
-    needs = {package.name: [needed_name(item) for item in package.depends] for package in packages}
-    categories: dict[str, set[str]] = {name: set() for name in needs}
-    queue = [(item.key if item.manager == "conda" else conda_name(item.key), item.category) for item in requirements]
-    for name, category in queue:
-        if name in needs and category not in categories[name]:
-            categories[name].add(category)
-            queue += [(need, category) for need in needs[name]]
-    return [
-        replace(
-            item, categories=("main",) if "main" in (own := categories[item.name]) or not own else tuple(sorted(own))
-        )
-        for item in packages
-    ]
 
 
 def _with_listed_hashes(package: LockedPackage, requirements: Sequence[Requirement]) -> LockedPackage:

@@ -8,7 +8,9 @@ from envcheck.engines.channels import Channels
 from envcheck.engines.installer import Installer
 from envcheck.formats.relaxed import with_changes
 from envcheck.host import machine
+from envcheck.locking.floors import cost_of_floor, floor_hint
 from envcheck.locking.job import Job
+from envcheck.locking.mending import MENDED_NEEDS, mended_needs, name_the_line
 from envcheck.locking.proof import Proof, obstacle_from, prove
 from envcheck.locking.relax import Relaxer
 from envcheck.locking.resolver import Resolver, solves
@@ -35,15 +37,23 @@ class Locked:
 
 def lock_platform(job: Job, resolver: Resolver) -> Locked:
     """Return the known-good solution. Raises `Unavoidable` if every solution has an error."""
-    changes, wanted = _relaxed(job, resolver)
+    resolver = replace(
+        resolver, mend_names=job.options.relax or any(item.before == MENDED_NEEDS for item in job.before.relaxed)
+    )
+    wanted = for_platform(job.manifest.requirements, resolver.platform)
     try:
-        return replace(_search(job, resolver, wanted), changes=changes)
+        changes, wanted = _relaxed(job, resolver)
+        locked = _search(job, resolver, wanted)
+        changes += mended_needs(resolver, wanted, locked.solution)
+        return replace(locked, changes=changes, held=[*locked.held, *cost_of_floor(resolver, wanted, locked.solution)])
     except Unavoidable as error:
         error.platform, error.requirements = resolver.platform, wanted
         raise
     except (NoSolution, InstallFailed) as error:
         relax = "" if job.options.relax else ", or let `envcheck lock --relax` move them to the nearest that solve"
-        error.hint = error.hint or f"loosen the pins named above{relax}"
+        if not job.options.relax:
+            name_the_line(error, wanted)
+        error.hint = floor_hint(resolver, wanted) or error.hint or f"loosen the pins named above{relax}"
         raise
 
 
@@ -57,7 +67,7 @@ def _relaxed(job: Job, resolver: Resolver) -> tuple[list[Change], list[Requireme
     ]
     wanted = for_platform(with_changes(declared, changes, platform), platform)
     if job.options.relax and not (changes and solves(lambda: resolver.solve(wanted))):
-        changes = Relaxer(replace(resolver, keep=())).run(declared)
+        changes = Relaxer(replace(resolver, keep=()), job.case.policy.usage).run(declared)
     return changes, for_platform(with_changes(declared, changes, platform), platform)
 
 

@@ -9,6 +9,7 @@ from envcheck.drift.difference import Difference, differences
 from envcheck.drift.locked import applicable, misfit
 from envcheck.drift.staleness import as_inventory, inputs_digest
 from envcheck.drift.versions import pip_allows
+from envcheck.engines.pip_settings import NO_ISOLATION
 from envcheck.engines.workspace import workspace
 from envcheck.formats.local_projects import local_needs
 from envcheck.formats.lock_parts import relative_path
@@ -21,6 +22,7 @@ from envcheck.model.errors import EnvcheckError, NoSolution
 from envcheck.model.locks import Lock, LockedPackage, Provenance, lock_python
 from envcheck.model.names import canonical, family, pypi_name
 from envcheck.model.platforms import markers_for, series
+from envcheck.model.reasons import Reason, Why
 from envcheck.model.report import Target
 from envcheck.model.requirements import LOCATIONS, Manifest
 from envcheck.model.text import suggestion, without_secrets
@@ -35,6 +37,17 @@ class Solved:
     results: dict[str, Locked]
     changes: dict[str, list[Difference]]  # From the earlier lock.
 
+    @property
+    def cautions(self) -> list[Reason]:
+        """A reason for each locked release that its authors have withdrawn."""
+        yanked = {
+            item.key: item for result in self.results.values() for item in result.solution.packages if item.yanked
+        }
+        return [
+            Reason(Why.YANKED, name, {"version": item.version, "detail": item.yanked or ""})
+            for name, item in yanked.items()
+        ]
+
 
 def solve_job(job: Job, context: Context) -> Solved:
     """Solve the files, keeping the pins of the lock that is already there."""
@@ -46,7 +59,7 @@ def solve_job(job: Job, context: Context) -> Solved:
         resolver = Resolver(
             "", job.solver, context.cache, options.progress, folder, job.manifest.pip_options, as_of=job.as_of
         )
-        resolver = replace(resolver, update=_checked_updates(options.update, job.earlier))
+        resolver = replace(resolver, update=_checked_updates(options.update, job.earlier), system=job.system)
         if target:
             resolver = replace(resolver, interpreter=Path(target.python), python=target.version)
         for platform in options.platforms:
@@ -91,7 +104,11 @@ def _provenance(job: Job, results: dict[str, Locked]) -> Provenance:
         ),
         extra_channels=tuple(map(without_secrets, job.options.channels)),
         override_channels=job.options.override_channels,
-        cuda=job.options.cuda,
+        cuda=job.system.cuda,
+        glibc=job.system.glibc,
+        macos=job.system.macos,
+        groups=job.groups,
+        without_isolation=NO_ISOLATION in manifest.pip_options,
     )
 
 

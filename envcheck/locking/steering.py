@@ -60,9 +60,12 @@ class Steering:
         first = self._solved[()]
         assert first is not None
         limits, solution, avoided = self._around_errors((), first, first)
+        limits, solution, dodged = self._around_wrong_results(limits, solution)
         solution, spared = self._around_warnings(limits, solution)
         before, after = first.stack.versions, solution.stack.versions
-        return solution, [Held(name, before.get(name), after.get(name), reason) for name, reason in (*avoided, *spared)]
+        return solution, [
+            Held(name, before.get(name), after.get(name), reason) for name, reason in (*avoided, *dodged, *spared)
+        ]
 
     def present(self, stack: Stack) -> list[Fault]:
         """The faults that the ranges put in a stack."""
@@ -127,6 +130,39 @@ class Steering:
             return False
         previous = self._solve((Limit(name, f"<{start[0]}.{start[1]}"),))  # The series before 2.0 is 1.26.
         return previous is not None and end < _release(previous.stack.versions.get(name, ""))[:2]
+
+    def _around_wrong_results(
+        self, limits: tuple[Limit, ...], solution: Solution
+    ) -> tuple[tuple[Limit, ...], Solution, list[tuple[str, Reason]]]:
+        """Leave a wrong result that the code may hit, where another release has strictly fewer of those."""
+        first, dodged = solution, []
+        for fault in self._may_hit(solution.stack):
+            matched = matching_range(fault, solution.stack, self.cpu)
+            for way in (
+                Limit(name, clause)
+                for name, specifier in (matched.terms if matched else ())
+                for clause in opposites(specifier)
+            ):
+                if self._is_kept(way.name, solution) or way.name == "python" or len(self._solved) > MAX_SOLVES // 2:
+                    continue
+                moved = self._solve((*limits, way))
+                is_better = moved and len(self._may_hit(moved.stack)) < len(self._may_hit(solution.stack))
+                if (
+                    moved
+                    and is_better
+                    and not any(self._obstacles(moved.stack))
+                    and not self._too_far(way.name, first, moved)
+                ):
+                    dodged.append((way.name, self.reason(fault, solution.stack)))
+                    limits, solution = (*limits, way), moved
+                    break
+        return limits, solution, dodged
+
+    def _may_hit(self, stack: Stack) -> list[Fault]:
+        proved = (
+            fault for fault in self.present(stack) if fault.kind == "wrong-result" and (fault.confirmed or fault.own)
+        )
+        return [fault for fault in proved if (reason := self.reason(fault, stack)).file and reason.severity != "note"]
 
     def _around_warnings(
         self, limits: tuple[Limit, ...], solution: Solution

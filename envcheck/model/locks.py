@@ -38,6 +38,7 @@ class LockedPackage:
     depends: tuple[str, ...] = ()
     categories: tuple[str, ...] = ("main",)
     line: int | None = field(default=None, compare=False)
+    yanked: str | None = field(default=None, compare=False)  # Why its authors have withdrawn it.
 
     @property
     def key(self) -> str:
@@ -83,6 +84,10 @@ class Provenance:
     cuda: str | None = None
     python: str | None = None
     groups: tuple[str, ...] = ()  # The extras and dependency groups that were locked too.
+    glibc: str | None = None  # The oldest systems that it serves, where the user has chosen them.
+    macos: str | None = None
+    without_isolation: bool = False
+    entries: int = 0  # How many packages the file holds.
     origin: str | None = None  # `environment` or `stack NAME`, for a lock that no file was solved for.
 
 

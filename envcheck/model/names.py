@@ -36,6 +36,8 @@ _CONDA_TO_PYPI = {
     "seaborn-base": "seaborn",
     "tensorflow-base": "tensorflow",
 }
+# Names on PyPI that only ever pointed to another distribution, and that now refuse to install.
+PLACEHOLDERS = {"sklearn": "scikit-learn", "skimage": "scikit-image", "pytorch": "torch"}
 _PYPI_TO_CONDA = {"torch": "pytorch", "tables": "pytables", "msgpack": "msgpack-python", "opencv-python": "py-opencv"}
 
 # Conda packages that hold no Python distribution. Some share their name with an unrelated one on PyPI.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 
 from envcheck.model.errors import EnvcheckError
+from envcheck.model.names import canonical
 from envcheck.model.progress import SILENT, Progress
 
 PathLike = str | os.PathLike[str]
@@ -78,6 +79,12 @@ class LockOptions(JudgingOptions):
     stack: str | None = None
     list_stacks: bool = False
     cuda: str | None = None
+    glibc: str | None = None
+    macos: str | None = None
+    extras: Sequence[str] = ()
+    groups: Sequence[str] = ()
+    build_isolation: bool = True
+    force: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,6 +95,9 @@ class SyncOptions(TargetOptions):
     prune: bool = False
     reinstall: Sequence[str] = ()
     categories: Sequence[str] = ()
+    extras: Sequence[str] = ()
+    groups: Sequence[str] = ()
+    build_isolation: bool = True
 
 
 @dataclass(frozen=True)
@@ -141,3 +151,9 @@ class NewProbeOptions(Options):
 @dataclass(frozen=True, kw_only=True)
 class CacheOptions(Options):
     clear: bool = False
+
+
+def chosen_groups(options: LockOptions | SyncOptions) -> tuple[str, ...]:
+    """Return the extras and dependency groups that the options ask for, as requirements name them."""
+    named = (("extra", options.extras), ("group", options.groups))
+    return tuple(sorted({f"{kind}:{canonical(name)}" for kind, names in named for name in names}))

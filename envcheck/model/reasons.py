@@ -60,6 +60,8 @@ class Why(Enum):
     NO_HASHES = "input: pins"
     NOT_IN_LOCK = "extra: left in place"
     FOREIGN_STACK = "unchecked: stack"
+    YANKED = "input: yanked"
+    NEWER_SYSTEM = "input: floor"
     FAULT = "fault: present"
     IMPORT = "import: failed"
     GPU = "gpu: diagnosed"

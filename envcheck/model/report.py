@@ -116,7 +116,7 @@ def lines(title: str | None, *texts: str) -> Section:
 class Watched:
     """A report holds while these files keep their stamps, and the project gains no source file."""
 
-    stamps: dict[str, tuple[int, int, int] | None]
+    stamps: dict[str, tuple[int, int, int, int] | None]
     root: str
     exclude: tuple[str, ...]
 

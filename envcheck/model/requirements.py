@@ -74,6 +74,11 @@ class Requirement:
     @property
     def identity(self) -> str:
         """The requirement in one spelling, free of this machine's paths and of secrets. Locks record it."""
+        return without_secrets(self.spelling)
+
+    @property
+    def spelling(self) -> str:
+        """The same, with any secrets."""
         source = self.source
         where = (
             None
@@ -90,7 +95,7 @@ class Requirement:
             where,
             self.marker and f"; {self.marker}",
         ]
-        return without_secrets("".join(filter(None, parts)))
+        return "".join(filter(None, parts))
 
     def pip_words(self) -> list[str]:
         """The arguments by which pip installs it."""
@@ -98,7 +103,7 @@ class Requirement:
         if self.source is None:
             return [f"{self.name}{extras}{self.version}"]
         if self.source.kind == "path":
-            return ["-e"] * self.source.editable + [self.source.url + extras]
+            return ["-e", self.source.url + extras] if self.source.editable else [self.source.url + extras]
         address = self.source.address()
         return [f"{self.name}{extras} @ {address}" if self.named else address]
 
@@ -112,6 +117,7 @@ class Manifest:
     requirements: tuple[Requirement, ...] = ()
     name: str | None = None
     channels: tuple[str, ...] = ()
+    only_own_channels: bool = False  # It says `nodefaults`, so the configured channels do not follow its own.
     platforms: tuple[str, ...] = ()
     variables: dict[str, str] = field(default_factory=dict)
     pip_options: tuple[tuple[str, str], ...] = ()  # Long option and its value, which is empty for a flag.

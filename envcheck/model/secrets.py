@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from envcheck.model.errors import EnvcheckError
+from envcheck.model.locks import Lock
 from envcheck.model.text import VARIABLE
 
-_ADDRESS = re.compile(r"\S*://\S+")
+_ADDRESS = re.compile(r"https?://\S+")
+_SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|(^|_)(KEY|JWT|PAT)($|_)")
 _SHORTEST = 3  # A shorter value hides nothing, and would be found in every address.
 
 
@@ -21,8 +23,12 @@ class Secrets:
 
     @classmethod
     def named_in(cls, sources: Iterable[object], environ: Mapping[str, str]) -> "Secrets":
-        """Return the variables that any manifest, lock or setting among the sources refers to."""
+        """Return the variables that any manifest, lock or setting among the sources refers to.
+
+        One that is named like a secret counts too, since a shell or pip may have filled it in already.
+        """
         names = {braced or bare for source in sources for braced, bare in VARIABLE.findall(str(source))}
+        names |= {name for name in environ if _SECRET_NAME.search(name) and len(environ[name]) >= 8}
         return cls({name: environ[name] for name in sorted(names) if len(environ.get(name, "")) >= _SHORTEST})
 
     def hide(self, text: str) -> str:
@@ -34,6 +40,18 @@ class Secrets:
             if names
             else text
         )
+
+    def hidden_in(self, lock: Lock) -> Lock:
+        """Return a lock whose addresses name the variables, which `sync` fills in again."""
+        packages = (
+            replace(
+                item,
+                files=tuple(replace(file, url=self.hide(file.url)) for file in item.files),
+                source=item.source and replace(item.source, url=self.hide(item.source.url)),
+            )
+            for item in lock.packages
+        )
+        return replace(lock, packages=tuple(packages), channels=tuple(map(self.hide, lock.channels)))
 
     @contextmanager
     def hidden_in_errors(self) -> Iterator[None]:

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 # The second form is a password with a slash in it, which is no valid address but is still a secret.
 _USERINFO = re.compile(r"(?<=://)([^\s/]+|[^\s/@:]+:(?!\d+/)[^\s@]{1,200})@")
 _CONDA_TOKEN = re.compile(r"(://[^\s/]+(?:/[^\s/]+)*?)/t/(?!\$|\*\*\*)[^\s/]+(?=/)")
+_QUERY_VALUE = re.compile(r"""([?&][\w.%-]+=)(?!\$|\*\*\*)[^\s&#'"`]+""")
+_ADDRESS = re.compile(r"""://[^\s'"`#]+""")
 _QUERY_SECRET = re.compile(r"(?i)([?&][\w-]*(?:token|key|secret|password|sig|signature|credential|auth)=)[^\s&#'\"]+")
 VARIABLE = re.compile(r"\$\{(\w+)\}|\$([A-Z_][A-Z0-9_]*)\b")  # A bare `$word` is more likely part of a password.
 _ONLY_VARIABLES = re.compile(rf"(?:(?:[\w.-]+|{VARIABLE.pattern}):)?(?:{VARIABLE.pattern})")
@@ -20,13 +22,27 @@ def redact(text: str) -> str:
     if "://" not in text:
         return text
     text = _USERINFO.sub(lambda match: match[0] if _is_public(match[1]) else "***@", text)
-    return _QUERY_SECRET.sub(r"\1***", _CONDA_TOKEN.sub(r"\1/t/***", text))
+    return _ADDRESS.sub(lambda url: _QUERY_VALUE.sub(r"\1***", url[0]), _CONDA_TOKEN.sub(r"\1/t/***", text))
 
 
-def without_secrets(url: str) -> str:
-    """The URL with its password and token left out, for storing. References to variables stay."""
+def without_secrets(text: str) -> str:
+    """Return a text whose addresses have no password, token or query value, for storing. Variables stay."""
+
+    def without_query(match: re.Match[str]) -> str:
+        address, _, query = match[0].partition("?")
+        kept = [item for item in query.split("&") if item.partition("=")[2].startswith("$")]
+        return f"{address}?{'&'.join(kept)}" if kept else address
+
+    return without_logins(_ADDRESS.sub(without_query, text), queries=False) if "://" in text else text
+
+
+def without_logins(url: str, *, queries: bool = True) -> str:
+    """Return an address without what is plainly a credential. The digests in locks are made from this form."""
     url = _USERINFO.sub(lambda match: match[0] if _is_public(match[1]) else "", url)
-    url = _QUERY_SECRET.sub(lambda match: "?" if match[1][0] == "?" else "", _CONDA_TOKEN.sub(r"\1", url))
+    url = _CONDA_TOKEN.sub(r"\1", url)
+    if not queries:
+        return url
+    url = _QUERY_SECRET.sub(lambda match: "?" if match[1][0] == "?" else "", url)
     return url.replace("?&", "?").replace("?#", "#").removesuffix("?")
 
 

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 
 from envcheck.model.faults import CHANCES, Api, Chance, Fault
 
+Place = tuple[str, int]  # A file and a line.
 _IGNORE_COMMENT = re.compile(r"#\s*envcheck:\s*ignore\[([^\]\n]*)\]", re.IGNORECASE)
 
 
@@ -28,6 +30,12 @@ class FileUsage:
 
     uses: tuple[tuple[Api, Use], ...] = ()
     unreadable: bool = False
+    names: dict[str, tuple[int, ...]] = field(default_factory=dict)  # Dotted names under no guard, with their lines.
+    keywords: dict[str, tuple[int, ...]] = field(default_factory=dict)  # The same for `name(keyword)`.
+    imports: tuple[str, ...] = ()  # What its import statements name, under a guard or not.
+    assigned: tuple[str, ...] = ()  # Dotted names that it sets itself.
+    comments: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    python_2: bool = False  # It has syntax that only Python 2 takes.
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,32 @@ class Usage:
     """What was found in each of a project's files."""
 
     files: dict[str, FileUsage] = field(default_factory=dict)
+    local: frozenset[str] = frozenset()  # The name of every module and folder of code, wherever in the project.
+
+    @cached_property
+    def names(self) -> dict[str, list[Place]]:
+        """Each dotted name from outside the project that is used under no guard, and that the project does not set."""
+        assigned = {name for found in self.files.values() for name in found.assigned}
+        places: dict[str, list[Place]] = defaultdict(list)
+        for file, found in self.files.items():
+            for name, lines in found.names.items():
+                if not (assigned and assigned.intersection(prefixes(name))):
+                    places[name] += [(file, line) for line in lines]
+        return dict(places)
+
+    @cached_property
+    def keywords(self) -> dict[str, list[Place]]:
+        """Each keyword that is passed to such a name, as `name(keyword)`."""
+        places: dict[str, list[Place]] = defaultdict(list)
+        for file, found in self.files.items():
+            for name, lines in found.keywords.items():
+                places[name] += [(file, line) for line in lines]
+        return dict(places)
+
+    @cached_property
+    def imports(self) -> frozenset[str]:
+        """What the import statements name."""
+        return frozenset(name for found in self.files.values() for name in found.imports)
 
     def of(self, fault: Fault) -> list[Use]:
         """Return the uses that a fault is likely to hurt, or may hurt: one for each line, the likeliest first."""
@@ -66,3 +100,8 @@ def ignore_comments(text: str) -> dict[int, tuple[str, ...]]:
         return {}
     matches = ((number, _IGNORE_COMMENT.search(line)) for number, line in enumerate(text.split("\n"), 1))
     return {number: tuple(match[1].lower().replace(",", " ").split()) for number, match in matches if match}
+
+
+def prefixes(name: str) -> list[str]:
+    """Return `a`, `a.b` and `a.b.c` for `a.b.c`."""
+    return list(accumulate(name.split("."), "{}.{}".format))

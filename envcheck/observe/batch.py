@@ -20,6 +20,7 @@ class Batch:
     results: dict[str, ProbeResult] = field(default_factory=dict)
     broken: dict[str, str] = field(default_factory=dict)  # Package to why it cannot be imported.
     files: set[str] = field(default_factory=set)
+    is_whole: bool = True  # Whether `files` has all that the probes loaded.
 
     def run(self, stop: threading.Event) -> None:
         """Fill in the results."""
@@ -30,7 +31,12 @@ class Batch:
         trace = run_child(self.python, self.environ, list(self.imports), probes, stop)
         last = trace.last
         if last["event"] in ("none", "import", "import-error"):
-            self._import_failed(last["id"], last.get("reason") or trace.ending, probes, hung=trace.status is None)
+            self._import_failed(
+                last["id"],
+                last.get("reason") or trace.ending,
+                probes,
+                hung=trace.status is None or trace.is_stopped_from_outside,
+            )
             # A probe of the import itself may know why it failed.
             for probe in probes if self.imports else ():
                 if probe.kind == "import":
@@ -44,7 +50,10 @@ class Batch:
         if last["event"] == "done" and trace.status == 0:
             return
         if len(finished) == len(probes):
-            self._ended_badly(probes, trace, stop)
+            if trace.is_stopped_from_outside:
+                self.is_whole = False
+            else:
+                self._ended_badly(probes, trace, stop)
             return
         culprit, rest = probes[len(finished)], probes[len(finished) + 1 :]
         if finished and trace.status is not None:  # An earlier probe may have damaged the heap.
@@ -73,7 +82,9 @@ class Batch:
         if module in self.imports and not hung:
             self.broken[self.imports[module]] = reason
         for probe in probes:
-            self.results[probe.id] = result_of(probe, "error", "import", reason=f"cannot import {module}: {reason}")
+            self.results[probe.id] = result_of(
+                probe, "error", "died" if hung else "import", reason=f"cannot import {module}: {reason}"
+            )
 
 
 def _reported(probe: Fault, event: Event) -> ProbeResult:
@@ -92,8 +103,9 @@ def _died(probe: Fault, trace: Trace) -> ProbeResult:
     if trace.status is None:
         is_the_fault = probe.kind == "hang" and trace.last["event"] != "load"
     else:
-        # SIGKILL and SIGTERM come from outside, such as the kernel when memory runs out.
-        is_the_fault = probe.kind in ("crash", "import", "kernel") and trace.status not in (0, -9, -15)
+        is_the_fault = (
+            probe.kind in ("crash", "import", "kernel") and trace.status != 0 and not trace.is_stopped_from_outside
+        )
     if is_the_fault:
         return result_of(probe, "reproduced", "died", expected="a normal exit", found=trace.ending)
     return result_of(probe, "error", "died", reason=f"its process ended early: {trace.ending}")

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import threading
 import time
@@ -17,6 +18,8 @@ from envcheck.model.faults import Fault
 
 IMPORT_LIMIT = 180.0
 EXIT_LIMIT = 30.0
+_CANNOT_WRITE = 74  # See `agent/envcheck_runner.py`.
+_OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGXCPU", "SIGXFSZ")
 
 Event = dict[str, Any]
 
@@ -34,7 +37,17 @@ class Trace:
     limit: float
 
     @property
+    def is_stopped_from_outside(self) -> bool:
+        """Whether a limit or a signal of the system's ended it, as when memory, disk or CPU time runs out."""
+        return (
+            self.status in (_CANNOT_WRITE, *(-getattr(signal, name, 0) or None for name in _OUTSIDE_SIGNALS))
+            and self.status is not None
+        )
+
+    @property
     def ending(self) -> str:
+        if self.status == _CANNOT_WRITE:
+            return "it could not write its result; check the free space and `ulimit -f`"
         return f"no answer within {self.limit:g} s" if self.status is None else processes.describe_exit(self.status)
 
     @property

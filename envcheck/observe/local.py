@@ -24,6 +24,7 @@ from envcheck.model.report import ProbeResult
 from envcheck.observe.batch import Batch
 from envcheck.observe.gpu_facts import ask, driver_cuda
 from envcheck.observe.observing import Probed
+from envcheck.target.activation import with_activation_scripts
 from envcheck.target.files import changed_files
 from envcheck.target.layout import activated
 from envcheck.target.tools import repair_tools
@@ -85,9 +86,14 @@ class LocalRunner:
                 self.cache.can_replay = False
         return facts
 
+    @cached_property
+    def _activated(self) -> dict[str, str]:
+        prefix = Path(self.inventory.target.prefix)
+        return activated(prefix, with_activation_scripts(prefix, self.environ))
+
     def variables(self, device: str) -> dict[str, str]:
         """The environment variables of a child."""
-        environ = activated(Path(self.inventory.target.prefix), self.environ)
+        environ = dict(self._activated)
         if not self.disposable:
             environ["PYTHONDONTWRITEBYTECODE"] = "1"
             # These caches would otherwise be written beside the package's source.
@@ -98,7 +104,11 @@ class LocalRunner:
     def key(self) -> str:
         """All that can change a verdict, apart from the probe and the files that it loads."""
         settings = self.cache.watch(os.path.join(self.environ.get("HOME", ""), name) for name in _SETTINGS_FILES)
-        return digest(self.inventory.fingerprint, machine.surroundings(self.variables("gpu")), settings)
+        return digest(
+            self.inventory.fingerprint,
+            machine.surroundings(activated(Path(self.inventory.target.prefix), self.environ)),
+            settings,
+        )
 
     def run(self, probes: Sequence[Fault], *, imports: Iterable[str] = ()) -> Probed:
         """Run the probes, whose packages must be installed, and also try to import the packages in `imports`."""
@@ -112,14 +122,16 @@ class LocalRunner:
         broken: dict[str, str] = {}
         if pending or imports:
             started = time.time_ns()
-            for batch in self._run_batches(pending, imports):
+            batches = self._run_batches(pending, imports)
+            is_whole = all(batch.is_whole for batch in batches)
+            for batch in batches:
                 results |= batch.results
                 broken |= batch.broken
                 files |= {path for path in batch.files if os.path.isabs(path) and os.path.exists(path)}
             known |= {
                 _identity(probe): results[probe.id]
                 for probe in pending
-                if probe.cache and results[probe.id].status != "error"
+                if probe.cache and results[probe.id].status != "error" and is_whole
             }
             watched = stamps(files | {os.path.dirname(path) for path in files})
             if all(stamp is None or not started < stamp[0] <= time.time_ns() for stamp in watched.values()):

@@ -8,6 +8,8 @@ from pathlib import Path
 from envcheck.catalog.history import conda_python_packages
 from envcheck.drift.requirements import Checker
 from envcheck.formats.documents import merge, read_document
+from envcheck.formats.notes import Line
+from envcheck.formats.pip_spec import read_pip_spec
 from envcheck.formats.script_block import OPENING
 from envcheck.host.files import shown
 from envcheck.host.reading import read_text
@@ -113,12 +115,22 @@ def _for_pip(inventory: Inventory, project: Project) -> Declared | None:
         passed_over.append(PassedOver(manifests.pop().files[0], "not-installed"))
     if not manifests:
         return None
-    manifest = merge(manifests)
+    manifest = _with_built_metadata(merge(manifests), inventory)
     notes = (
         Finding("unchecked", "warning", item.message, file=item.file, line=item.line, hint=item.hint) for item in unread
     )
     looked_at = tuple(path for choice in choices for path in choice.looked_at)
     return Declared(replace(manifest, findings=(*manifest.findings, *notes)), (), looked_at, tuple(passed_over))
+
+
+def _with_built_metadata(manifest: Manifest, inventory: Inventory) -> Manifest:
+    """Where only a build can tell the requirements, the installed project's metadata has what its build found."""
+    installed = inventory.python.get(canonical(manifest.project or ""))
+    if installed is None or manifest.lists_packages or not manifest.findings:
+        return manifest
+    line = Line(manifest.findings[0].file or "", manifest.findings[0].line, [])
+    needs = (read_pip_spec(text, line, Path()) for text in installed.requires if "extra" not in text.partition(";")[2])
+    return replace(manifest, requirements=(*manifest.requirements, *needs))
 
 
 def _is_for_developers(listed: Manifest, metadata: Manifest, inventory: Inventory) -> bool:

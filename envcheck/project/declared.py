@@ -55,6 +55,8 @@ def for_target(declared: Declared, inventory: Inventory) -> Declared:
         declared = replace(
             declared, locks=tuple(lock for lock in declared.locks if lock is not managed), passed_over=passed_over
         )
+    if manifest and declared.locks and declared.locks[0].provenance and declared.locks[0].provenance.groups:
+        manifest = manifest.choosing(declared.locks[0].provenance.groups)
     if manifest is None:
         return replace(declared, stale=(None,) * len(declared.locks), tool=tool)
     if any(f"environment:{prefix.name}" in item.groups for item in manifest.requirements):
@@ -76,6 +78,19 @@ def _is_far_from(lock: Lock, inventory: Inventory) -> bool:
     return outcomes.count("drifted") >= max(_FEWEST_DIFFERENCES, outcomes.count("ok") / 3)
 
 
+def main_source(paths: Sequence[Path]) -> Path:
+    """Return the file that a lock of several is named after, in whatever order they are given."""
+    usual = (
+        "environment.yml",
+        "environment.yaml",
+        "pixi.toml",
+        "pyproject.toml",
+        "requirements.in",
+        "requirements.txt",
+    )
+    return min(paths, key=lambda path: (path.name not in usual, len(path.absolute().parts), len(path.name), str(path)))
+
+
 def lock_places(source: Path, manifest: Manifest) -> list[Path]:
     """Return where a source's lock may be: envcheck's usual place, its second one, then those of other tools."""
     if manifest.conda:
@@ -95,7 +110,10 @@ def sources_of(lock: Lock) -> list[Path]:
 def lock_beside(paths: Sequence[Path], manifest: Manifest) -> Lock | None:
     """The lock of these sources. One that was made from other files, which still exist, is theirs."""
     own = {os.path.realpath(path) for path in paths}
-    for path in filter(os.path.isfile, lock_places(paths[0], manifest)):
+    places = dict.fromkeys(
+        place for source in (main_source(paths), paths[0]) for place in lock_places(source, manifest)
+    )
+    for path in filter(os.path.isfile, places):
         lock = read_lock(path) if path.suffix != ".txt" else _pins_or_none(path)
         recorded = {os.path.realpath(source) for source in sources_of(lock) if source.exists()} if lock else set()
         if lock and (not recorded or recorded & own):

@@ -70,7 +70,9 @@ def annotations(report: Report) -> Iterator[str]:
 def as_junit(report: Report) -> str:
     """A test case for each requirement and probe, and for each finding about neither. Only errors fail."""
     suite = ElementTree.Element("testsuite", name=f"envcheck {report.command}")
-    unplaced = list(report.findings)
+    unplaced: dict[object, list[Finding]] = {}
+    for finding in report.findings:
+        unplaced.setdefault(finding.probe or (finding.file, finding.line, finding.package), []).append(finding)
 
     def case(group: str, name: str, findings: list[Finding], skipped: str | None = None) -> None:
         element = ElementTree.SubElement(suite, "testcase", classname=f"envcheck.{group}", name=printable(name))
@@ -83,20 +85,18 @@ def as_junit(report: Report) -> str:
         if findings:
             holder = element[0] if errors else ElementTree.SubElement(element, "system-out")
             holder.text = printable("\n\n".join(map(_in_full, findings)))
-        for finding in findings:
-            unplaced.remove(finding)
 
     for probe in report.probes:
-        reason = probe.reason if probe.status in ("skipped", "error") else None
-        case("probes", probe.id, [finding for finding in unplaced if finding.probe == probe.id], reason)
+        case(
+            "probes",
+            probe.id,
+            unplaced.pop(probe.id, []),
+            probe.reason if probe.status in ("skipped", "error") else None,
+        )
     for item in report.requirements:
-        about = [
-            finding
-            for finding in unplaced
-            if (finding.file, finding.line, finding.package) == (item.file, item.line, item.name)
-        ]
+        about = unplaced.pop((item.file, item.line, item.name), [])
         case("requirements", f"{item.spec} ({item.file})", about, None if item.status == "ok" else item.status)
-    for finding in list(unplaced):
+    for finding in (finding for group in unplaced.values() for finding in group):
         case("findings", " ".join(filter(None, [finding.code, finding.package])), [finding])
     suite.set("tests", str(len(suite)))
     for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):

@@ -1,5 +1,6 @@
 """Print a report, or an error, in the chosen format."""
 
+import re
 import sys
 
 from envcheck.model.errors import EnvcheckError
@@ -37,20 +38,24 @@ def rendered(report: Report, form: str, verbosity: int) -> str:
     else:
         output = text.render(report, terminal, verbosity)
     if form == "github":
-        # The runner acts on any line that starts with `::`, and on `##[` anywhere.
-        inert = [
-            line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line for line in output.split("\n")
-        ]
-        output = "\n".join([*machine.annotations(report), *inert]).replace("##[", "## [")
+        output = "\n".join([*machine.annotations(report), _inert(output)]).replace("##[", "## [")
     return output
 
 
 def print_error(command: str, error: EnvcheckError, form: str) -> None:
     """Print to stderr, and to stdout as well for a format that a program reads."""
     terminal = Terminal(sys.stderr)
-    terminal.write(text.render_error(error, terminal))
+    message = text.render_error(error, terminal)
+    terminal.write(_inert(message) if form == "github" else message)
     report = machine.from_error(command, error)
     if form == "github":
-        Terminal(sys.stdout).write("\n".join(machine.annotations(report)))
+        Terminal(sys.stdout).write("\n".join(machine.annotations(report)).replace("##[", "## ["))
     elif form != "text":
         print_report(report, form, 0)
+
+
+def _inert(output: str) -> str:
+    """GitHub's runner acts on any line of either stream that starts with `::`, and on `##[` anywhere."""
+    return re.sub(r"(?m)^(\s*(?:\x1b\[[\d;]*m\s*)*)::|::(?=[\w-]+(?:::| \w+=))", r"\1: :", output).replace(
+        "##[", "## ["
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from envcheck.engines.installer import Plan
+from envcheck.engines.plan import Plan
 from envcheck.host.files import shown
 from envcheck.model.locks import Lock, LockedPackage
 from envcheck.model.reasons import Reason

@@ -74,6 +74,8 @@ _SENTENCES = {
     Why.NO_HASHES: ("the pins have no hashes, because pip refuses hashes beside {names}", "pylock.toml holds both"),
     Why.NOT_IN_LOCK: ("{package} {version} is not in the lock, and was left in place", "--prune removes it"),
     Why.FOREIGN_STACK: ("this stack is for {platforms}, and cannot be installed on {platform}", ""),
+    Why.YANKED: ("{package} {version} is yanked: {detail}", "move the pin to another release"),
+    Why.NEWER_SYSTEM: ("its wheels need a newer {system} than {floor}, which `{flag} VERSION` allows", ""),
     Why.IMPORT: (
         "{package} {version} cannot be imported",
         "`envcheck verify --files` shows what is damaged; to install it again, " + _RUN,

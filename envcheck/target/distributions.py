@@ -13,6 +13,7 @@ from packaging.direct_url import DirectUrl, DirectUrlValidationError
 from envcheck.host.files import listing
 from envcheck.model.inventory import Distribution, Place
 from envcheck.model.requirements import Source
+from envcheck.model.secrets import Secrets
 from envcheck.model.text import without_secrets
 from envcheck.target.conda_meta import modules_among
 
@@ -129,7 +130,7 @@ def _direct_url(folder: str) -> Source | None:
         origin = DirectUrl.from_dict(json.loads(text))
     except (ValueError, TypeError, AttributeError, DirectUrlValidationError) as error:
         raise ValueError(f"its direct_url.json is damaged ({error})") from error
-    url = without_secrets(origin.url)
+    url = Secrets.named_in((), os.environ).hide(without_secrets(origin.url))
     if vcs := origin.vcs_info:
         return Source(
             "vcs",

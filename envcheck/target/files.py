@@ -20,9 +20,9 @@ _BLOCK = 1 << 20
 _LARGE = 1 << 16
 
 
-def changed_files(inventory: Inventory) -> tuple[ChangedFile, ...]:
+def changed_files(inventory: Inventory, *, hashing: bool = True) -> tuple[ChangedFile, ...]:
     """Return the files that are `changed` or `gone`. Bytecode is left out: Python rewrites it."""
-    owners: dict[str, Owner] = {}
+    owners: dict[str, list[Owner]] = defaultdict(list)
     allowed: dict[str, set[str | None]] = defaultdict(set)  # Several packages may ship one file. None allows anything.
     sizes: dict[str, int] = {}
     listed = [(("conda", item.name), _conda_files(item, inventory)) for item in inventory.conda]
@@ -34,8 +34,8 @@ def changed_files(inventory: Inventory) -> tuple[ChangedFile, ...]:
     for owner, files in listed:
         for path, digest, size in files:
             if not path.endswith((".pyc", ".pyo", "__pycache__")):
-                owners.setdefault(path, owner)
-                allowed[path].add(digest)
+                owners[path].append(owner)
+                allowed[path].add(digest if hashing else None)
                 sizes[path] = size
 
     def check(paths: list[str]) -> list[tuple[str, str]]:
@@ -48,7 +48,11 @@ def changed_files(inventory: Inventory) -> tuple[ChangedFile, ...]:
         parts = pool.map(check, [large[start::workers] for start in range(workers)])
         bad = check([path for path in owners if sizes[path] < _LARGE]) + [item for part in parts for item in part]
     prefix = os.path.realpath(inventory.target.prefix)
-    return tuple(ChangedFile(*owners[path], os.path.relpath(path, prefix), state) for path, state in sorted(bad))
+    return tuple(
+        ChangedFile(*owner, os.path.relpath(path, prefix), state)
+        for path, state in sorted(bad)
+        for owner in owners[path]
+    )
 
 
 def _is_the_systems(distribution: Distribution, inventory: Inventory) -> bool:

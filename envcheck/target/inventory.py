@@ -1,5 +1,6 @@
 """Take a target's inventory: ask its interpreter where it imports from, then read the metadata there."""
 
+import contextlib
 import hashlib
 import os
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from envcheck.model.inventory import CondaPackage, Distribution, Inventory, Plac
 from envcheck.model.platforms import platform_of
 from envcheck.model.report import Target
 from envcheck.target import conda_meta, distributions, layout, overlaps
+from envcheck.target.activation import activation_files, with_activation_scripts
 from envcheck.target.query import Facts, querying
 
 _PATH_VARIABLES = (
@@ -48,6 +50,7 @@ def take_inventory(
 def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, Stamp], bool]:
     unreadable: list[tuple[str, str]] = []
     likely = str(python.parent if layout.is_conda(python.parent) else python.parent.parent)
+    environ = with_activation_scripts(Path(likely), environ)
     with querying(python, environ) as answer:
         watched, conda = _conda_packages(likely, unreadable)
         facts = answer()
@@ -56,7 +59,8 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
         watched, conda = _conda_packages(facts.prefix, unreadable)
     places = _places(facts, environ)
     watched |= stamps([str(python), facts.executable, os.path.join(facts.prefix, "pyvenv.cfg"), *places])
-    watched |= stamps(filter(None, [facts.user_site, facts.site_packages]))
+    watched |= stamps(filter(None, [facts.user_site, facts.site_packages, *activation_files(Path(likely))]))
+    watched |= stamps({path.removesuffix("c") for path in facts.started_with if path})
     found: list[Distribution] = []
     owners = {
         os.path.normcase(os.path.join(os.path.realpath(facts.prefix), path)): item
@@ -64,7 +68,7 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
         for path in item.metadata
     }
     for folder, place in places.items():
-        watched |= stamps(os.path.join(folder, name) for name in listing(folder) if name.endswith(".pth"))
+        watched |= stamps(_path_files(folder))
         found += _distributions(folder, place, owners, watched, unreadable)
     outside = [(folder, place) for folder, place in places.items() if place in ("pythonpath", "user-site")]
     loose = [module for folder, place in outside for module in overlaps.loose_modules(folder, place)]
@@ -94,6 +98,14 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
         fingerprint=digest(facts, watched),
     )
     return inventory, watched, not layout.same_folder(python, facts.executable)
+
+
+def _path_files(folder: str) -> Iterator[str]:
+    """Yield a folder's .pth files, and the folders that they name: an absent one joins the path when it appears."""
+    for path in (os.path.join(folder, name) for name in listing(folder) if name.endswith(".pth")):
+        yield path
+        with contextlib.suppress(OSError), open(path, encoding="utf-8", errors="replace") as stream:
+            yield from (os.path.join(folder, line.strip()) for line in stream if not line.startswith(("#", "import")))
 
 
 def _conda_packages(prefix: str, unreadable: list[tuple[str, str]]) -> tuple[dict[str, Stamp], list[CondaPackage]]:

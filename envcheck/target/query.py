@@ -25,6 +25,7 @@ class Facts:
     site_packages: str
     user_site: str | None
     markers: dict[str, str]
+    started_with: list[str]
 
 
 @contextlib.contextmanager

@@ -2,7 +2,9 @@
 
 import ast
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from envcheck.host.cache import Cache, digest
 from envcheck.host.files import Stamp, shown
@@ -24,7 +26,8 @@ def scan_project(project: Project, apis: Iterable[Api], cache: Cache) -> Usage:
     before: dict[str, tuple[Stamp, FileUsage]] = cache.get(*key) or {}
     matcher = Matcher(wanted)
     now = {}
-    for name in source_files(project.root, project.exclude):
+    sources = source_files(project.root, project.exclude)
+    for name in sources:
         path = os.path.join(project.root, name)
         current = cache.watch([path])[path]
         if path in before and before[path][0] == current:
@@ -34,7 +37,36 @@ def scan_project(project: Project, apis: Iterable[Api], cache: Cache) -> Usage:
             now[path] = current, scan_source(code, matcher, places)
     if now != before:
         cache.put(*key, value=now)
-    return Usage({shown(path): found for path, (_, found) in now.items() if found != FileUsage()})
+    beside: dict[str, set[str]] = defaultdict(set)  # Each folder's modules and packages.
+    for name in sources:
+        while name:
+            name, last = os.path.split(name)
+            beside[name].add(last.partition(".")[0])
+    is_package = {folder: "__init__" in names for folder, names in beside.items()}
+    at_top = {name for top in ("", "src") for name in beside[top] if is_package.get(os.path.join(top, name), True)}
+    files = {}
+    for name, (path, (_, found)) in zip(sources, now.items(), strict=True):
+        folder = os.path.dirname(name)
+        # A script sees what is beside it. In a package, only Python 2 does.
+        own = at_top | beside[folder] if found.python_2 or not is_package[folder] else at_top
+        files[shown(path)] = _without(found, own)
+    return Usage(files, frozenset(name for names in beside.values() for name in names))
+
+
+def _without(found: FileUsage, own: set[str]) -> FileUsage:
+    """Return a file's usage without the names of the project's own modules."""
+    if not any(name.partition(".")[0] in own for name in found.imports):
+        return found
+    names, keywords = (
+        {name: lines for name, lines in table.items() if name.partition(".")[0] not in own}
+        for table in (found.names, found.keywords)
+    )
+    return replace(
+        found,
+        names=names,
+        keywords=keywords,
+        imports=tuple(name for name in found.imports if name.partition(".")[0] not in own),
+    )
 
 
 def scan_source(code: str, matcher: Matcher, places: Sequence[int] | None = None) -> FileUsage:
@@ -44,25 +76,40 @@ def scan_source(code: str, matcher: Matcher, places: Sequence[int] | None = None
         found = references(parsed.tree, matcher.methods) if parsed else None
     except RecursionError:
         found = None
-    if found is None:
+    if parsed is None or found is None:
         return FileUsage(unreadable=True)
     comments = ignore_comments(code)
     uses = []
+    names: dict[str, dict[int, None]] = defaultdict(dict)
+    keywords: dict[str, dict[int, None]] = defaultdict(dict)
     for reference in found:
+        line = _line_of_name(reference.node)
+        line = places[line - 1] if places else line
+        if not (reference.guarded or reference.name.startswith(".") or reference.role == "assignment"):
+            names[reference.name][line] = None
+            for keyword in reference.call.keywords.keys() - {"**"} if reference.call else ():
+                keywords[f"{reference.name}({keyword})"][line] = None
         for api, chance in matcher.matches(reference):
             node = reference.node
             span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            line = _line_of_name(node)
             use = Use(
                 file="",
-                line=places[line - 1] if places else line,
+                line=line,
                 chance=chance,
                 code=ast.unparse(node)[:_LONGEST_CODE],
                 is_import=reference.role == "import",
                 ignored=tuple(name for number in span for name in comments.get(number, ())),
             )
             uses.append((api, use))
-    return FileUsage(tuple(dict.fromkeys(uses)))
+    return FileUsage(
+        uses=tuple(dict.fromkeys(uses)),
+        names={name: tuple(lines) for name, lines in names.items()},
+        keywords={name: tuple(lines) for name, lines in sorted(keywords.items())},
+        imports=tuple(sorted({item.name for item in found if item.role == "import"})),
+        assigned=tuple(sorted({item.name for item in found if item.role == "assignment"})),
+        comments={places[line - 1] if places else line: ids for line, ids in comments.items()},
+        python_2=parsed.python_2,
+    )
 
 
 def _line_of_name(node: ast.expr | ast.stmt) -> int:

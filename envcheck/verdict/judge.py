@@ -86,6 +86,11 @@ def judge(case: Case, observation: Observation) -> Verdict:
         item.severity == "error" and item.code in (*_EXPLAINS_AN_IMPORT, "import", "fault", "gpu") for item in reasons
     )
     failed = [case.catalog[name] for name, result in results.items() if result.status == "error"]
+    # A probe that was killed leaves open what the project's own calls would do.
+    killed = [policy.of_fault(fault)[0] for fault in failed if results[fault.id].cause == "died"]
+    matters = any(item.file and item.severity != "note" for item in killed) or any(
+        fault.id in policy.named for fault in failed
+    )
     comments = declared.comments if declared else {}
     remarks = (
         [item for file in (declared.manifest, *declared.locks) if file for item in file.findings] if declared else []
@@ -97,8 +102,7 @@ def judge(case: Case, observation: Observation) -> Verdict:
         probes=tuple(results.values()),
         gpus=tuple(gpus),
         gpu_obstacle=state.obstacle,
-        unanswered=any(fault.id in policy.named for fault in failed)
-        or bool(failed and not completed and not is_explained),
+        unanswered=matters or bool(failed and not completed and not is_explained),
     )
 
 

@@ -3,29 +3,34 @@
 import os
 import re
 import shutil
+from pathlib import Path
 
-from envcheck.host.cache import cache_dir
+from envcheck.host.cache import DISPOSABLE, cache_dir, is_entry
 from envcheck.host.files import listing
 from envcheck.model.options import CacheOptions
 from envcheck.model.report import Report, lines
 from envcheck.model.results import CacheResult
 from envcheck.project.context import Context
+from envcheck.target.layout import python_in
 from envcheck.workflows.command import command
 
-# Only these are envcheck's: the folder may be one that the user keeps other things in.
-_OWN = {"results": r"\.?[0-9a-f]{40}\.entry.*", "stacks": r"[0-9a-f]{12}(\.lock)?", "scratch": r"envcheck-\w{8}"}
+
+def _is_own(path: Path) -> bool:
+    """The folder may be one that the user keeps other things in, so a name is not enough."""
+    if path.parent.name == "results":
+        return is_entry(path)
+    if path.suffix == ".lock":
+        return path.is_file() and not path.stat().st_size and _is_own(path.with_suffix(""))
+    is_stack = re.fullmatch(r"[0-9a-f]{12}", path.name) and (path / ".complete").is_file() and python_in(path)
+    return not path.is_symlink() and bool(is_stack or (path / DISPOSABLE).is_file())
 
 
 @command(CacheOptions)
 def cache(options: CacheOptions, _context: Context) -> Report:
     """Say where the cache is, or empty it. rattler's and uv's package caches are theirs, and stay."""
     root, clear = cache_dir(), options.clear
-    paths = [
-        root / part / name
-        for part, pattern in _OWN.items()
-        for name in listing(str(root / part))
-        if re.fullmatch(pattern, name)
-    ]
+    listed = (root / part / name for part in ("results", "stacks", "scratch") for name in listing(str(root / part)))
+    paths = list(filter(_is_own, listed))
     for path in paths if clear else ():
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)

@@ -23,6 +23,7 @@ from envcheck.model.project import Declared
 from envcheck.model.reasons import Reason, Why
 from envcheck.model.report import Finding, Report, Section, lines
 from envcheck.model.results import LockResult, StacksResult
+from envcheck.model.secrets import Secrets
 from envcheck.model.text import count
 from envcheck.observe.observing import observe
 from envcheck.project.choosing import declares_anything, files_to_lock
@@ -34,7 +35,19 @@ from envcheck.verdict.judge import idle_ignores, judge
 from envcheck.workflows.command import command
 
 _JOBS = ("check", "from_env", "stack", "list_stacks")
-_SOLVING = ("update", "update_all", "as_of", "relax", "cuda", "channels", "platforms")
+_SOLVING = (
+    "update",
+    "update_all",
+    "as_of",
+    "relax",
+    "cuda",
+    "channels",
+    "platforms",
+    "glibc",
+    "macos",
+    "extras",
+    "groups",
+)
 
 
 @command(LockOptions)
@@ -57,14 +70,17 @@ def _refuse_nonsense(options: LockOptions) -> None:
     solving = [name for name in (_SOLVING[:3] if options.check else _SOLVING) if getattr(options, name)]
     if jobs and len(jobs + solving) > 1:
         flags = (
-            f"--{name.replace('_', '-')}".replace("channels", "channel").replace("platforms", "platform")
-            for name in jobs + solving
+            f"--{name.replace('_', '-')}"
+            for name in (
+                name if name in ("macos", "list_stacks") else name.removesuffix("s") for name in jobs + solving
+            )
         )
         raise EnvcheckError(f"{next(flags)} and {next(flags)} cannot be used together", hint="leave one of them out")
     if options.override_channels and not options.channels:
         raise EnvcheckError("--override-channels leaves no channel", hint="name one with -c")
-    if options.cuda and not re.fullmatch(r"\d+(\.\d+)*", options.cuda):
-        raise EnvcheckError(f"`{options.cuda}` is not a CUDA version", hint="write it as in --cuda 12.4")
+    for flag, example in (("cuda", "12.4"), ("glibc", "2.34"), ("macos", "14.0")):
+        if (version := getattr(options, flag)) and not re.fullmatch(r"\d+(\.\d+)*", version):
+            raise EnvcheckError(f"`{version}` is not a version", hint=f"write it as in --{flag} {example}")
     for name in options.platforms:
         platforms.checked(name)
     end_of(options.as_of)
@@ -82,13 +98,15 @@ def _solve(paths: list[Path], options: LockOptions, context: Context) -> Report:
     reports = (worded("lock", item.verdict, item.observation) for item in proofs if item.observation)
     reasons = [
         *(item for proof in proofs for item in proof.verdict.reasons),
-        *job.case.policy.rated(idle_ignores(job.case, {})),
+        *job.case.policy.rated([*idle_ignores(job.case, {}), *solved.cautions]),
     ]
     findings = job.case.policy.settled(dict.fromkeys([*job.manifest.findings, *map(finding_for, reasons)]), {})
     report = replace(next(reports, Report("lock")), target=None, findings=findings, exit_floor=0, files=files)
     if not report.ok:
         return replace(report, sections=NOTHING_WRITTEN, result=LockResult())
-    return summarised(report if job.managed else _written(report, solved.lock, job.path, context), job, solved)
+    return summarised(
+        report if job.managed else _written(report, job.secrets.hidden_in(solved.lock), job.path, context), job, solved
+    )
 
 
 def _written(report: Report, lock: Lock, path: Path, context: Context, summary: str = "") -> Report:
@@ -137,7 +155,7 @@ def _lock_environment(paths: list[Path], options: LockOptions, context: Context)
     manifest = read_sources(paths) if paths else None
     usual = "conda-lock.yml" if inventory.target.kind == "conda" else "pylock.toml"
     path = Path(options.output or (paths[0].with_name(usual) if paths else usual))
-    existing_lock(path)
+    existing_lock(path, force=options.force)
     case = context.case(Declared(manifest), probes=options.prove)
     observation = observe(context.runner(inventory), case.request(inventory))
     verdict = judge(case, observation)
@@ -150,8 +168,9 @@ def _lock_environment(paths: list[Path], options: LockOptions, context: Context)
             result=LockResult(),
         )
     proof = proof_record(verdict, case, False) if options.prove else {"status": "not proved: --no-prove"}
-    with options.progress.step("Looking up the files of the pip packages"):
-        locked = ready.environment_lock(inventory, manifest, paths, path, proof)
+    secrets = Secrets.named_in([manifest], context.environ)
+    with options.progress.step("Looking up the files of the pip packages"), secrets.hidden_in_errors():
+        locked = secrets.hidden_in(ready.environment_lock(inventory, manifest, paths, path, proof))
     return _written(
         report, locked, path, context, f"{count(len(locked.packages), 'package')} as installed, {proof['status']}"
     )
@@ -178,7 +197,7 @@ def _list_stacks(context: Context) -> Report:
 
 def _lock_stack(name: str, options: LockOptions, context: Context) -> Report:
     stack, path, policy = ready.read_stack(name), Path(options.output or "conda-lock.yml"), context.policy()
-    existing_lock(path)
+    existing_lock(path, force=options.force)
     reasons = [policy.of_fault(context.catalog[fault])[0] for fault in ready.faults_of(stack, context.catalog)]
     findings = [
         replace(item, hint=f"{item.hint}; to take the stack as it is, pass --ignore {item.id}")

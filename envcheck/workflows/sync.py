@@ -10,13 +10,18 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from envcheck.drift.locked import applicable, misfit
+from envcheck.drift.locked import misfit
 from envcheck.drift.versions import pip_allows
-from envcheck.engines.installer import Installer, Plan
-from envcheck.formats.documents import read_document, read_lock
+from envcheck.engines.installer import Installer
+from envcheck.engines.pip_settings import NO_ISOLATION
+from envcheck.engines.plan import Plan
+from envcheck.formats.documents import read_lock
 from envcheck.host.cache import digest
-from envcheck.host.files import listing, shown
+from envcheck.host.files import listing
 from envcheck.host.machine import this_platform
+from envcheck.locking.inputs import read_sources
+from envcheck.locking.safety import refuse_damaged_lock, refuse_harm, refuse_unsafe_folder
+from envcheck.locking.selection import chosen_packages, own_project
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.locks import Lock, LockedPackage, lock_python
 from envcheck.model.options import PathLike, SyncOptions
@@ -25,7 +30,7 @@ from envcheck.model.reasons import Reason, Why
 from envcheck.model.report import Report
 from envcheck.model.requirements import Manifest
 from envcheck.model.secrets import Secrets
-from envcheck.model.text import some, without_secrets
+from envcheck.model.text import without_secrets
 from envcheck.project.choosing import LOCK_FILES
 from envcheck.project.context import Context
 from envcheck.project.declared import sources_of
@@ -48,13 +53,12 @@ def sync(options: SyncOptions, context: Context) -> Report:
         )
     locked = read_lock(path)
     folder = _destination(options.prefix, options.name, context)
-    _refuse_unsafe(folder, locked)
-    indexes = locked.provenance.indexes if locked.provenance else ()
-    located = [
-        (option, os.path.abspath(path.parent / value) if value.startswith(".") else value) for option, value in indexes
-    ]
-    installer = Installer(folder, options.progress, options=located)
-    _lend_credentials(locked, installer)
+    sources = _sources(locked)
+    installer = Installer(folder, options.progress)
+    refuse_unsafe_folder(installer, locked)
+    locked = _lend_credentials(locked, sources, installer)
+    if not options.build_isolation or (locked.provenance and locked.provenance.without_isolation):
+        installer.options = [*installer.options, NO_ISOLATION]
     existing = installer.inventory()
     version = (
         existing.target.version
@@ -74,19 +78,19 @@ def sync(options: SyncOptions, context: Context) -> Report:
             file=locked.file,
             hint=f"add this platform with `envcheck lock -p {this_platform()}`",
         )
-    everything = applicable(locked, this_platform(), markers)
-    categories, reinstall = options.categories, options.reinstall
-    if unknown := set(categories) - {category for item in everything for category in item.categories}:
-        raise EnvcheckError(
-            f"the lock has no category {some(sorted(unknown))}",
-            file=locked.file,
-            hint="leave out --category to install all",
-        )
-    wanted = {"main", *categories} if categories or locked.format != "conda-lock" else None
-    packages = [item for item in everything if wanted is None or wanted & set(item.categories)]
+    refuse_damaged_lock(locked, sources, version)
+    packages = chosen_packages(locked, markers, options)
+    packages += own_project(locked, packages)
+    editable = (item for item in (existing.python.values() if existing else ()) if item.source and item.source.editable)
+    installer.spared = [
+        item.key for item in editable if item.source and layout.same_folder(item.source.url, context.project.root)
+    ]
     prune = options.prune or is_owned(folder)
-    with Secrets.named_in([locked, installer.channels.settings], context.environ).hidden_in_errors():
-        plan = installer.plan(packages, reinstall) if options.dry_run else _apply(installer, packages, prune, reinstall)
+    with Secrets.named_in([locked, sources, installer.channels.settings], context.environ).hidden_in_errors():
+        plan = installer.plan(packages, options.reinstall)
+        refuse_harm(locked, packages, plan, existing, prune=prune)
+        if not options.dry_run:
+            plan = _apply(installer, packages, prune, options.reinstall)
     left = [Reason(Why.NOT_IN_LOCK, name, {"version": plan.before[manager, name]}) for manager, name in plan.extra]
     report = sync_report(locked, folder, plan, [] if prune else Policy().rated(left), dry_run=options.dry_run)
     inventory = None if options.dry_run else installer.inventory()
@@ -110,31 +114,30 @@ def _destination(prefix: PathLike | None, name: str | None, context: Context) ->
     return Path(os.path.abspath(prefix))
 
 
-def _refuse_unsafe(folder: Path, lock: Lock) -> None:
-    reason = None
-    if layout.same_folder(folder, sys.prefix) or layout.same_folder(folder, sys.base_prefix):
-        reason = "envcheck itself runs from it"
-    elif layout.is_base(folder):
-        reason = "it is conda's base environment"
-    elif folder.exists() and not folder.is_dir():
-        reason = "it is a file"
-    elif listing(str(folder)) and not (layout.is_conda(folder) or layout.is_venv(folder) or is_owned(folder)):
-        reason = "it is a system Python" if layout.python_in(folder) else "it is not empty, and is no environment"
-    elif lock.conda and layout.is_venv(folder):
-        reason = "it is a venv, which cannot hold the lock's conda packages"
-    if reason:
-        raise EnvcheckError(f"will not write to {shown(folder)}: {reason}", hint="give a new folder with --prefix")
+def _sources(lock: Lock) -> Manifest | None:
+    """Return what the lock was made from, if all of it is at hand."""
+    try:
+        return read_sources(sources_of(lock)) if lock.sources else None
+    except EnvcheckError:
+        return None
 
 
-def _lend_credentials(lock: Lock, installer: Installer) -> None:
-    """A lock holds no secrets. Its sources, where they are at hand, may."""
-    for source in sources_of(lock):
+def _lend_credentials(lock: Lock, sources: Manifest | None, installer: Installer) -> Lock:
+    """A lock holds no secrets. Its sources may, so their spelling of each address is used."""
+    addresses = [value for _, value in sources.pip_options] if sources else []
+    addresses += [item.source.url for item in (sources.requirements if sources else ()) if item.source]
+    secret = {without_secrets(address): address for address in addresses}
+    for option, value in lock.provenance.indexes if lock.provenance else ():
+        located = os.path.abspath(Path(lock.file).parent / value) if value.startswith(".") else secret.get(value, value)
+        installer.options = [*installer.options, (option, located)]
+    for channel in sources.channels if sources else ():
         with contextlib.suppress(EnvcheckError):
-            if isinstance(manifest := read_document(source), Manifest):
-                secret = {without_secrets(value): value for _, value in manifest.pip_options}
-                installer.options = [(option, secret.get(value, value)) for option, value in installer.options]
-                for channel in manifest.channels:
-                    installer.channels.addresses(channel)
+            installer.channels.addresses(channel)
+    packages = (
+        replace(item, source=item.source and replace(item.source, url=secret.get(item.source.url, item.source.url)))
+        for item in lock.packages
+    )
+    return replace(lock, packages=tuple(packages))
 
 
 def _new_python(lock: Lock, python: PathLike | None, installer: Installer, context: Context) -> str:

@@ -12,10 +12,11 @@ import threading
 import zipfile
 
 
-def make_wheel(folder, name, version, files=None, requires=()):
+def make_wheel(folder, name, version, files=None, requires=(), python=None, tag="py2.py3-none-any"):
     stem = f"{name.replace('-', '_')}-{version}"
     files = dict(files or {f"{name.replace('-', '_')}/__init__.py": f"VERSION = {version!r}\n"})
     needs = "".join(f"Requires-Dist: {item}\n" for item in requires)
+    needs += f"Requires-Python: {python}\n" if python else ""
     extras = "Provides-Extra: more\n" if "extra" in needs else ""
     link = f"Project-URL: Changelog, https://example.org/{name}/changes\n"
     files[f"{stem}.dist-info/METADATA"] = (
@@ -31,7 +32,7 @@ def make_wheel(folder, name, version, files=None, requires=()):
     record = "".join(f"{path},sha256={digests[path]},{len(text)}\n" for path, text in files.items())
     files[f"{stem}.dist-info/RECORD"] = record + f"{stem}.dist-info/RECORD,,\n"
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{stem}-py2.py3-none-any.whl"
+    path = folder / f"{stem}-{tag}.whl"
     with zipfile.ZipFile(path, "w") as wheel:
         for inside, text in files.items():
             wheel.writestr(inside, text)
@@ -82,10 +83,11 @@ def serving(folder, login=None, token=None):
 
 
 def make_channel(folder, *packages):
-    """A conda channel of packages that hold one text file each. A package is a name and a version."""
+    """A conda channel of packages that hold one text file each. A package is a name, a version, and any other files."""
     records = {}
     (folder / "noarch").mkdir(parents=True)
-    for name, version in packages:
+    for name, version, *more in packages:
+        files = {f"{name}.txt": version, **(more[0] if more else {})}
         index = {
             "name": name,
             "version": version,
@@ -99,8 +101,8 @@ def make_channel(folder, *packages):
         with tarfile.open(path, "w:bz2") as archive:
             for inside, text in {
                 "info/index.json": json.dumps(index),
-                "info/files": f"{name}.txt\n",
-                f"{name}.txt": version,
+                "info/files": "".join(f"{path}\n" for path in files),
+                **files,
             }.items():
                 entry = tarfile.TarInfo(inside)
                 entry.size = len(text)
@@ -112,3 +114,20 @@ def make_channel(folder, *packages):
             "size": len(content),
         }
     (folder / "noarch" / "repodata.json").write_text(json.dumps({"info": {"subdir": "noarch"}, "packages": records}))
+
+
+def make_sdist(folder, name, version, setup="", requires=()):
+    """A source distribution whose metadata is known without a build. `setup` runs before its build."""
+    stem = f"{name}-{version}"
+    needs = "".join(f"Requires-Dist: {item}\n" for item in requires)
+    files = {
+        "PKG-INFO": f"Metadata-Version: 2.2\nName: {name}\nVersion: {version}\n{needs}",
+        "setup.py": f"{setup}\nfrom setuptools import setup\n"
+        f"setup(name={name!r}, version={version!r}, py_modules=[{name!r}], install_requires={list(requires)})\n",
+        f"{name}.py": "",
+    }
+    with tarfile.open(folder / f"{stem}.tar.gz", "w:gz") as archive:
+        for inside, text in files.items():
+            entry = tarfile.TarInfo(f"{stem}/{inside}")
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))

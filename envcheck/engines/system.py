@@ -1,0 +1,28 @@
+"""The oldest system that a lock is to serve."""
+
+import platform as host
+from dataclasses import dataclass
+
+from packaging.version import Version
+
+from envcheck.host.machine import this_platform
+
+GLIBC = "2.28"
+MACOS = "13.0"
+
+
+@dataclass(frozen=True)
+class System:
+    """What the user has chosen. The defaults are fixed, so that a lock does not depend on its machine."""
+
+    glibc: str | None = None
+    macos: str | None = None
+    cuda: str | None = None
+
+    def glibc_on(self, platform: str) -> str:
+        """Return the glibc to solve for. A machine below the default must be able to install its own lock."""
+        own = host.libc_ver()[1] if platform == this_platform() and not self.glibc else ""
+        return self.glibc or (own if own and Version(own) < Version(GLIBC) else GLIBC)
+
+
+NEWEST = System("2.40", "26.0")  # For finding out what a floor costs.

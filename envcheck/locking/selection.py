@@ -1,0 +1,54 @@
+"""Choose what `sync` installs from a lock."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from envcheck.drift.locked import applicable
+from envcheck.host.files import shown
+from envcheck.host.machine import this_platform
+from envcheck.host.reading import parse_toml, read_text
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.locks import Lock, LockedPackage
+from envcheck.model.names import canonical
+from envcheck.model.options import SyncOptions, chosen_groups
+from envcheck.model.requirements import Source
+from envcheck.model.text import some
+from envcheck.project.declared import sources_of
+
+
+def chosen_packages(lock: Lock, markers: dict[str, str], options: SyncOptions) -> list[LockedPackage]:
+    """Return the lock's main packages for this machine, and those of the chosen categories, extras and groups."""
+    groups = chosen_groups(options)
+    by_marker = tuple(name for group in groups if (name := group.partition(":")[2]) in lock.groups)
+    everything = applicable(replace(lock, default_groups=lock.default_groups + by_marker), this_platform(), markers)
+    categories = {category for item in lock.packages for category in item.categories}
+    if unknown := set(options.categories) - categories:
+        raise EnvcheckError(
+            f"the lock has no category {some(sorted(unknown))}", file=lock.file, hint="leave out --category"
+        )
+    for group in set(groups) - categories - set(lock.provenance.groups if lock.provenance else ()):
+        kind, _, name = group.partition(":")
+        if name not in (*by_marker, *categories):
+            raise EnvcheckError(
+                f"the lock has no {kind} {name}", file=lock.file, hint=f"add it: `envcheck lock --{kind} {name}`"
+            )
+    wanted = {"main", *options.categories, *groups, *(group.partition(":")[2] for group in groups)}
+    if lock.format == "conda-lock" and not (options.categories or groups):
+        return everything
+    if lock.format == "poetry" and lock.packages and "main" not in categories:
+        raise EnvcheckError(
+            "this lock does not say which packages are needed", file=lock.file, hint="run `poetry install`"
+        )
+    return [item for item in everything if wanted & set(item.categories)]
+
+
+def own_project(lock: Lock, packages: Sequence[LockedPackage]) -> list[LockedPackage]:
+    """Return the project itself as an editable package, if the lock is of a pyproject.toml that can be built."""
+    for path in sources_of(lock):
+        if path.name == "pyproject.toml" and path.is_file():
+            document = parse_toml(read_text(path), shown(path))
+            name = canonical(document.get("project", {}).get("name", ""))
+            is_package = document.get("tool", {}).get("uv", {}).get("package", "build-system" in document)
+            if name and is_package and all(item.key != name for item in packages):
+                return [LockedPackage(name, "", "pip", source=Source("path", str(path.parent), editable=True))]
+    return []
