@@ -58,3 +58,9 @@ test-lowest: .venv/.ready
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	UV_SYSTEM_CERTS=1 $(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e . 'pytest>=9' 'hypothesis>=6.100'
 	.venv/lowest/bin/pytest --quiet -m quick
+
+# Measure the names of real releases. HISTORY_INDEX is a simple index that gives upload times.
+history: .venv/.ready
+	$(BIN)/python scripts/history/build.py $(PACKAGES)
+	$(BIN)/python scripts/history/conda_names.py
+	$(BIN)/python scripts/history/check_modules.py

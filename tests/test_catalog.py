@@ -77,7 +77,7 @@ def test_every_probe_and_agent_script_is_python_2(user, stack):
     ("file", "old", "new", "words"),
     [
         ("fault.toml", "remedy =", "remedi =", "unknown key"),
-        ("fault.toml", '"3.10"', '">=3.10"', "not a series of Python"),
+        ("fault.toml", '"3.10"', '">=3.10"', "`fix_python` has the wrong form"),
         ("fault.toml", "<2.2.4", "<2.2.3", "outside its ranges"),
         ("fault.toml", ">=2.0.1", ">=2.0.0", "inside its ranges"),
         ("fault.toml", "numpy==2.0.1", "numpy==2.0.9", "no run on"),

@@ -161,7 +161,7 @@ def test_the_locks_name_does_not_depend_on_the_order_of_the_files(user, offline,
 def test_relax_mends_a_rotten_line(user, venv, line, after, words):
     venv()
     user.write("requirements.txt", f"six\n{line}\n")
-    (error,) = user("lock", "--no-prove").errors
+    (error,) = user("lock").errors
     assert error["line"] == 2 and "--relax" in error["hint"]
     (change,) = user("lock", "--no-prove", "--relax", check=True).json["relaxed"]
     assert change["after"] == after and words in change["why"] and user("lock", "--check").code == 0

@@ -218,7 +218,8 @@ def test_the_cache_sees_every_change_of_the_code(user, alpha, change):
 
 def test_a_probe_that_cannot_write_blames_no_package(user, stack):
     command = f"ulimit -f 8; {BIN}/envcheck probe --no-cache --format=json --python {stack('python=3.12 numpy==2.2.3')}"
-    assert user.run("sh", "-c", command).errors == []
+    result = user.run("bash", "-c", command)
+    assert result.findings("fault", "error") == result.findings("import") == [] and result.code != 1
 
 
 def test_a_killed_probe_of_a_used_api_is_no_pass(user, alpha):

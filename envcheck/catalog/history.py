@@ -1,11 +1,63 @@
 """Read the shipped facts about real releases. `make history` measures them."""
 
+import json
 import lzma
 import tomllib
 from functools import cache
 
 from envcheck.catalog.loading import shipped_folder
+from envcheck.host.files import listing
+from envcheck.model.history import History, Series
 from envcheck.model.names import canonical
+
+
+class ShippedHistories:
+    """The histories in the package's `history` folder."""
+
+    def of_package(self, package: str) -> History | None:
+        return _history(package)
+
+    def of_name(self, name: str) -> History | None:
+        """Return the history of the package that a dotted name is from, or of Python."""
+        root = name.partition(".")[0].partition("(")[0]
+        if package := distribution_of(root) or distribution_of(".".join(name.split(".")[:2])):
+            return _history(package)
+        python = _history("python")
+        return python if python and root in python.masks else None
+
+    def distribution_of(self, module: str) -> str | None:
+        return distribution_of(module)
+
+    def mentioning(self, text: str) -> list[History]:
+        """Return the histories in which a name has some text."""
+        packages = (
+            name.removesuffix(".json.xz")
+            for name in listing(str(shipped_folder("history")))
+            if name.endswith(".json.xz")
+        )
+        return [found for package in packages if text.encode() in _content(package) and (found := _history(package))]
+
+
+@cache
+def _content(package: str) -> bytes:
+    path = shipped_folder("history") / f"{package}.json.xz"
+    return lzma.decompress(path.read_bytes()).replace(b'"__builtin__', b'"builtins') if path.is_file() else b""
+
+
+@cache
+def _history(package: str) -> History | None:
+    if not (content := _content(package)):
+        return None
+    document = json.loads(content)
+    masks: dict[str, int] = {}
+    for text, names in document["names"].items():
+        mask = int(text, 16)
+        masks |= {name: mask | masks.get(name, 0) for name in names}
+    if package == "python":  # The module of the built-in names was renamed, and its members are listed as one.
+        masks |= {"__builtin__": 1}
+    return History(
+        package, tuple(Series(**item | {"pythons": tuple(item["pythons"])}) for item in document["series"]), masks
+    )
 
 
 def conda_python_packages() -> frozenset[str]:

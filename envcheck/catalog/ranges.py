@@ -1,5 +1,6 @@
 """Compare a stack's versions with the ranges of a fault."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
@@ -7,6 +8,8 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from envcheck.model.faults import Fault, Range, Stack
+from envcheck.model.history import Direction
+from envcheck.model.names import family
 
 
 @cache
@@ -58,3 +61,15 @@ def describe(fault: Fault) -> str:
     if fault.git and fault.git.first_bad:
         described.append(f"commits from {fault.git.first_bad[:8]}")
     return "; ".join(described)
+
+
+def turning_point(fault: Fault) -> tuple[str, str | None, Direction | None]:
+    """Return an entry's package, its first release with other behaviour, and the way to move it."""
+    fix = re.fullmatch(r"([\w.-]+)\s*(>=|<)\s*([\w.]+).*", fault.fix or "")
+    if fix:
+        return (
+            fault.package,
+            fix[3] if family(fix[1]) == fault.package else None,
+            "newer" if (fix[2] == ">=") == (family(fix[1]) == fault.package) else "older",
+        )
+    return fault.package, fault.first_affected, "older" if fault.first_affected or fault.git else None

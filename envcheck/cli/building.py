@@ -18,7 +18,7 @@ def init(
     verbose: options.Verbose = False,
     quiet: options.Quiet = False,
 ) -> None:
-    """Set a project up: its settings and its commit hook.
+    """Set a project up: its settings, its commit hook, and an environment.yml if it declares nothing.
 
     \b
     Examples:
@@ -43,6 +43,9 @@ def lock(
     ] = None,
     override_channels: Annotated[bool, Option("--override-channels", help="Use only the channels of -c.")] = False,
     no_prove: Annotated[bool, Option("--no-prove", help="Do not install and probe the result.")] = False,
+    prove_with: Annotated[
+        str | None, Option("--prove-with", metavar="COMMAND", help="Search until this command succeeds in the result.")
+    ] = None,
     check: Annotated[bool, Option("--check", help="Say, offline, whether the lock still fits its source.")] = False,
     update: Annotated[
         list[str] | None, Option("--update", metavar="NAME", help="Move this package, and only what it forces.")
@@ -89,6 +92,7 @@ def lock(
     Examples:
       envcheck lock
       envcheck lock --update numpy
+      envcheck lock --prove-with "python main.py"
       envcheck lock --relax -c conda-forge --override-channels
       envcheck lock requirements.in -o requirements.txt
     """

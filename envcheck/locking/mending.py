@@ -3,7 +3,6 @@
 import contextlib
 import datetime
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,7 +13,7 @@ from envcheck.locking.resolver import Resolver, solves
 from envcheck.locking.solution import Solution
 from envcheck.model.errors import EnvcheckError, InstallFailed, NoSolution
 from envcheck.model.locks import Change, LockedPackage
-from envcheck.model.names import PLACEHOLDERS
+from envcheck.model.names import PLACEHOLDERS, STANDARD_MODULES
 from envcheck.model.platforms import series
 from envcheck.model.requirements import Requirement
 
@@ -53,7 +52,7 @@ def of_name(item: Requirement) -> Mended | None:
     """Return the change for a pip line that names a module, and not a distribution."""
     if item.manager != "pip" or item.source:
         return None
-    if item.name in sys.stdlib_module_names and item.name not in _BACKPORTS:
+    if item.name in STANDARD_MODULES and item.name not in _BACKPORTS:
         return None, "it is part of the standard library"
     module = next((name for name in _IMPORT_NAMES if name.lower() == item.name.lower()), None)
     real = PLACEHOLDERS.get(item.key) or (module and distribution_of(module))

@@ -1,24 +1,16 @@
-"""Prove a solution: install it in a scratch prefix, and check it as `verify` will."""
+"""Prove a solution that works in a trial: run the probes in it, and judge it as `verify` will."""
 
-import shutil
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from envcheck.catalog.loading import catalog_version
-from envcheck.drift.requirements import Checker
-from envcheck.engines.installer import Installer, isolated_environment
-from envcheck.host.cache import Cache
 from envcheck.locking.solution import Limit, Solution
 from envcheck.locking.steering import Obstacle
-from envcheck.model.locks import Lock
+from envcheck.locking.trials import Bench
 from envcheck.model.names import family
 from envcheck.model.observation import Observation
-from envcheck.model.project import Declared
-from envcheck.model.reasons import Reason, Verdict
-from envcheck.model.requirements import Manifest, Requirement
-from envcheck.observe.local import LocalRunner
-from envcheck.observe.observing import observe
+from envcheck.model.reasons import Reason, Verdict, Why
+from envcheck.model.text import without_secrets
 from envcheck.verdict.judge import Case, judge
 
 
@@ -31,25 +23,25 @@ class Proof:
     observation: Observation | None = None
 
 
-def prove(solution: Solution, requirements: Sequence[Requirement], installer: Installer, case: Case) -> Proof:
-    """Build the solution afresh, import the packages that the project names, and run the probes."""
-    shutil.rmtree(installer.prefix, ignore_errors=True)
-    installer.apply(solution.packages, prune=True)
-    inventory = installer.inventory()
+def prove(solution: Solution, bench: Bench) -> Proof:
+    """Check the solution that the bench holds as `verify` will. Its names have been looked up there already."""
+    inventory = bench.installer.inventory()
     if inventory is None:
         return Proof({"status": "installed, with no Python to probe"})
-    manifest = Manifest(("the project",), bool(inventory.conda), tuple(requirements))
-    declared = Declared(manifest, (Lock("the lock", "", solution.packages),), stale=(None,))
-    case = replace(case, declared=declared, device="cpu" if case.device == "cpu" else "auto", is_proof=True)
-    named = (Checker(inventory).distribution(item) for item in requirements if not item.constraint)
-    imports = sorted({family(item.key) for item in named if item and item.main_module})
-    runner = LocalRunner(inventory, Cache(enabled=False), installer.progress, isolated_environment(), disposable=True)
-    observation = observe(runner, replace(case.request(inventory), imports=imports))
+    case = bench.case_for(solution)
+    observation = replace(bench.observe(inventory, replace(case.request(inventory), names=())), lacks=bench.lacks)
     verdict = judge(case, observation)
     # Its commands are for the scratch prefix, and what a solver adds is no news.
     kept = (item for item in verdict.reasons if item.code != "extra" and (item.code != "unchecked" or item.fault))
-    verdict = replace(verdict, reasons=tuple(without_advice(item) for item in kept), requirements=())
-    return Proof(proof_record(verdict, case, bool(imports)) | {"imported": imports}, verdict, observation)
+    kept = (item for item in kept if item.why is Why.FAULT or item.file not in bench.excused)
+    verdict = replace(verdict, reasons=tuple(map(without_advice, kept)), requirements=())
+    imported = sorted({family(item.key) for item in case.names(inventory).packages.values()})
+    record = proof_record(verdict, case, bool(imported or bench.command)) | {"imported": imported}
+    if bench.excused or any(item.why is Why.NOT_INSTALLED for item in verdict.reasons):
+        record["status"] = (
+            "proved" if bench.command and not bench.excused else "not proved: some of the code cannot run"
+        )
+    return Proof(record | ({"command": without_secrets(bench.command)} if bench.command else {}), verdict, observation)
 
 
 def without_advice(reason: Reason) -> Reason:
@@ -74,14 +66,5 @@ def obstacle_from(reason: Reason, solution: Solution) -> Obstacle:
     versions, fault = solution.stack.versions, reason.fault
     names = [family(reason.package or ""), *(fault.needs if fault else ())]
     ways = [Limit(name, f"!={versions[name]}") for name in names if name in versions]
-    # A package that was built for an older numpy says so, and no other release of it may be allowed.
-    if (
-        reason.code == "import"
-        and "numpy" in versions
-        and "numpy" in (reason.found or "").lower()
-        and names[0] != "numpy"
-    ):
-        major, minor = [*versions["numpy"].split("."), "0"][:2]
-        ways.append(Limit("numpy", f"<{major}" if int(major) > 1 else f"<{major}.{minor}"))
     involved = {way.name: versions[way.name] for way in ways}
     return Obstacle(involved, reason, tuple(ways), everyone=fault is None or fault.reach == "everyone")

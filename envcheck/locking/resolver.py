@@ -11,6 +11,7 @@ from envcheck.drift.sources import same_channel
 from envcheck.drift.versions import conda_allows, marker_holds, pip_allows
 from envcheck.engines import old_pip
 from envcheck.engines.conda_install import install_conda
+from envcheck.engines.conda_solver import CondaSolver
 from envcheck.engines.index_files import portable
 from envcheck.engines.interfaces import CondaEngine, pip_engine
 from envcheck.engines.pip_request import PipRequest
@@ -51,17 +52,24 @@ class Resolver:
     system: System = field(default_factory=System)
     mend_names: bool = False
 
+    def as_of_day(self, day: datetime.datetime) -> "Resolver":
+        """Return the resolver for the releases that there were on a day."""
+        conda = self.conda and CondaSolver(self.conda.names, self.conda.channels, system=self.system, as_of=day)
+        return replace(self, conda=conda, as_of=day, keep=())
+
     def is_updated(self, package: LockedPackage) -> bool:
         """Whether `--update` names the package, by either of its names."""
         return bool({package.key, pypi_name(package.name), family(package.key)} & set(self.update))
 
     def solve(self, requirements: Sequence[Requirement], limits: Sequence[Limit] = ()) -> Solution:
         """Packages that meet the requirements within the limits."""
+        if needed := [Requirement(limit.name, "pip", limit.name, "", None) for limit in limits if limit.is_needed]:
+            requirements = [*requirements, *needed]
         if self.conda is None:
-            if any(limit.name == "python" for limit in limits):
+            if any(limit.name == "python" and not pip_allows(limit.clause, self.python) for limit in limits):
                 raise NoSolution("the Python version is the target's")
             return Solution(tuple(self._pip(requirements, limits, [], self.python, {})), self.python)
-        constraints = [f"{conda_name(limit.name)} {limit.clause}" for limit in limits]
+        constraints = [f"{conda_name(limit.name)} {limit.clause}" for limit in limits if limit.clause]
         conda = self.solve_conda(requirements, constraints)
         if not (wanted := self._for_pip(requirements, python_of(conda))):
             return Solution(tuple(categorised(conda, requirements)), python_of(conda))
@@ -305,6 +313,17 @@ def _for_conda(specifier: str) -> str:
 def _with_listed_hashes(package: LockedPackage, requirements: Sequence[Requirement]) -> LockedPackage:
     """Where the file lists hashes, only those files may be locked."""
     for item in requirements:
+        listed = [*item.hashes, *([f"sha256:{item.source.sha256}"] if item.source and item.source.sha256 else [])]
+        found = package.source.sha256 if package.source and item.key == package.key else None
+        if found and listed and f"sha256:{found}" not in listed:
+            message = f"the file of {package.name} does not match the hash on this line"
+            raise EnvcheckError(
+                message,
+                file=item.file,
+                line=item.line,
+                detail=f"its SHA-256 is {found}",
+                hint="check the hash and the address",
+            )
         if item.key == package.key and item.hashes and package.files:
             files = tuple(file for file in package.files if f"sha256:{file.sha256}" in item.hashes)
             if not files:

@@ -16,6 +16,7 @@ class Limit:
 
     name: str  # As the catalogue has it.
     clause: str
+    is_needed: bool = False  # The package must be there too, though nothing declares it.
 
 
 @dataclass(frozen=True)

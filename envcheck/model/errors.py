@@ -43,3 +43,9 @@ class GaveUp(EnvcheckError):
     """A search reached its limit. Nothing is known about whether a solution exists."""
 
     code = "gave-up"
+
+
+class OutOfTrials(GaveUp):
+    """Every stack that was tried has failed. That is an answer about the project, so it exits with 1."""
+
+    exit_code = 1

@@ -1,8 +1,10 @@
 """Package names on conda and on PyPI. What a package really contains comes first; these tables are the fall-back."""
 
 import re
+import sys
 from functools import cache
 
+STANDARD_MODULES = sys.stdlib_module_names  # Of every platform, in the Python that runs envcheck.
 _CONDA_TO_PYPI = {
     "brotli-python": "brotli",
     "cupy-core": "cupy",

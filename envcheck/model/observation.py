@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
@@ -15,7 +15,7 @@ class Request:
     """What to find out, besides the inventory."""
 
     probes: Sequence[Fault] = ()
-    imports: Sequence[str] = ()  # Packages.
+    names: Sequence[str] = ()  # Modules to import, and dotted names to look up.
     device: str = "auto"
     check_files: bool = False
     driver: bool = False  # Whether to ask which CUDA version the driver supports.
@@ -42,6 +42,15 @@ class ChangedFile:
 
 
 @dataclass(frozen=True)
+class Lack:
+    """A module or name that is absent, or whose import failed. `unknown` means that the look-up was cut short."""
+
+    state: Literal["absent", "failed", "unknown"]
+    error: str = ""
+    trace: str = ""
+
+
+@dataclass(frozen=True)
 class Observation:
     """Everything that a verdict needs to know of an environment. `formats/observation.py` has its JSON form."""
 
@@ -50,6 +59,7 @@ class Observation:
     hardware: Hardware = Hardware()
     probes: tuple[ProbeResult, ...] = ()  # Of those that ran.
     broken: dict[str, str] = field(default_factory=dict)  # Package to why it cannot be imported.
+    lacks: dict[str, Lack] = field(default_factory=dict)  # By the shortest part of a name that is not there.
     libraries: tuple[str, ...] = ()  # The BLAS and OpenMP libraries that were loaded.
     gpu: dict[str, dict[str, Any]] = field(default_factory=dict)  # What the driver and each GPU library said.
     driver_cuda: str | None = None

@@ -85,6 +85,7 @@ class LockOptions(JudgingOptions):
     groups: Sequence[str] = ()
     build_isolation: bool = True
     force: bool = False
+    prove_with: str | None = None
 
 
 @dataclass(frozen=True)

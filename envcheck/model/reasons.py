@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from envcheck.model.faults import Fault
+from envcheck.model.history import Cause
 from envcheck.model.report import Acceptance, Finding, ProbeResult, RequirementResult, Severity
 from envcheck.model.requirements import Requirement
 
@@ -64,6 +65,15 @@ class Why(Enum):
     NEWER_SYSTEM = "input: floor"
     FAULT = "fault: present"
     IMPORT = "import: failed"
+    IMPORT_BY_VERSION = "import: on another package"
+    IMPORT_NEEDS = "unavailable: needs a module"
+    UNAVAILABLE = "unavailable: in other releases"
+    NO_SUCH_NAME = "unavailable: in no release"
+    NOT_INSTALLED = "unavailable: module"
+    SIDE_MODULES = "unavailable: for side code"
+    NOT_LOOKED_UP = "unchecked: import"
+    NEEDS_PYTHON = "unavailable: on this Python"
+    COMMAND_FAILED = "import: command"
     GPU = "gpu: diagnosed"
     GPU_REQUIRED = "gpu: required"
     FELL_BACK = "gpu: another device"
@@ -100,6 +110,8 @@ class Reason:
     command: str | None = None  # One that mends it.
     move: Move | None = None
     fault: Fault | None = None
+    cause: Cause | None = None
+    is_aside: bool = False  # It is in code that the project can do without, or that the lock has set aside.
     parts: tuple["Reason", ...] = ()
     subject: str | None = None  # The call or name at that line, in one standard spelling.
     severity: Severity = "note"

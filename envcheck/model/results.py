@@ -79,6 +79,7 @@ class EvidenceResult:
 @dataclass(frozen=True)
 class InitResult:
     written: Sequence[str]
+    unknown_imports: Sequence[str]
 
 
 @dataclass(frozen=True)

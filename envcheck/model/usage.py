@@ -36,6 +36,7 @@ class FileUsage:
     assigned: tuple[str, ...] = ()  # Dotted names that it sets itself.
     comments: dict[int, tuple[str, ...]] = field(default_factory=dict)
     python_2: bool = False  # It has syntax that only Python 2 takes.
+    python_3: bool = False
 
 
 @dataclass(frozen=True)

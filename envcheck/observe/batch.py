@@ -1,12 +1,18 @@
 """Get a verdict for each probe of a shared process, whatever any one of them does to it."""
 
+import os
+import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from envcheck.model.faults import Fault
+from envcheck.model.inventory import Inventory
+from envcheck.model.names import module_name
 from envcheck.model.report import ProbeResult, result_of
 from envcheck.observe.child import Event, Trace, run_child
+
+_NUMERIC_LIBRARY = re.compile(r"lib(\w*openblas|mkl_rt|blis|blas\b|flexiblas|[st]?atlas|[gi]?omp5?\b)[^/]*$")
 
 
 @dataclass
@@ -21,6 +27,10 @@ class Batch:
     broken: dict[str, str] = field(default_factory=dict)  # Package to why it cannot be imported.
     files: set[str] = field(default_factory=set)
     is_whole: bool = True  # Whether `files` has all that the probes loaded.
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return any(probe.device == "gpu" for probe in self.probes)
 
     def run(self, stop: threading.Event) -> None:
         """Fill in the results."""
@@ -85,6 +95,43 @@ class Batch:
             self.results[probe.id] = result_of(
                 probe, "error", "died" if hung else "import", reason=f"cannot import {module}: {reason}"
             )
+
+
+def probe_batches(
+    probes: Sequence[Fault], inventory: Inventory, variables: Callable[[str], Mapping[str, str]]
+) -> list[Batch]:
+    """Return a batch for each package and device, and one for each probe that needs a process of its own."""
+
+    def modules(package: str) -> dict[str, str]:
+        module = inventory.by_family[package].main_module if package in inventory.by_family else module_name(package)
+        return {module: package} if module else {}
+
+    groups: dict[object, list[Fault]] = {}
+    for probe in probes:
+        groups.setdefault(
+            probe.id if _runs_alone(probe) else (probe.package, probe.device, repr(probe.env)), []
+        ).append(probe)
+    python, batches = inventory.target.python, []
+    for first, *others in sorted(groups.values(), key=len, reverse=True):
+        # An isolated probe may need to act before its package is imported.
+        batches.append(
+            Batch(
+                python, variables(first.device), {} if _runs_alone(first) else modules(first.package), [first, *others]
+            )
+        )
+    only_isolated = {probe.package for probe in probes if probe.device == "cpu"} - {
+        name for batch in batches for name in batch.imports.values()
+    }
+    return batches + [Batch(python, variables("cpu"), modules(package), []) for package in sorted(only_isolated)]
+
+
+def numeric_libraries(files: Iterable[str]) -> tuple[str, ...]:
+    """Return the BLAS and OpenMP libraries among the files that were loaded."""
+    return tuple(sorted({os.path.basename(path) for path in files if ".so" in path and _NUMERIC_LIBRARY.search(path)}))
+
+
+def _runs_alone(probe: Fault) -> bool:
+    return probe.isolated or probe.kind == "process-state"
 
 
 def _reported(probe: Fault, event: Event) -> ProbeResult:

@@ -4,7 +4,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,13 +16,14 @@ from envcheck.host.cache import Cache, digest
 from envcheck.host.files import stamps
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
-from envcheck.model.names import module_name
-from envcheck.model.observation import ChangedFile, Hardware
+from envcheck.model.observation import ChangedFile, Hardware, Lack
 from envcheck.model.progress import SILENT, Progress
 from envcheck.model.repair import Repair
 from envcheck.model.report import ProbeResult
-from envcheck.observe.batch import Batch
+from envcheck.model.usage import prefixes
+from envcheck.observe.batch import Batch, numeric_libraries, probe_batches
 from envcheck.observe.gpu_facts import ask, driver_cuda
+from envcheck.observe.lookups import lacks_in, lookup_probes
 from envcheck.observe.observing import Probed
 from envcheck.target.activation import with_activation_scripts
 from envcheck.target.files import changed_files
@@ -38,7 +39,7 @@ _SETTINGS_FILES = (
     ".blocksrc",
     ".fuelrc",
 )
-_NUMERIC_LIBRARY = re.compile(r"lib(\w*openblas|mkl_rt|blis|blas\b|flexiblas|[st]?atlas|[gi]?omp5?\b)[^/]*$")
+_MOST_AT_ONCE = 8
 _CPU_ONLY = {"CUDA_VISIBLE_DEVICES": "", "JAX_PLATFORMS": "cpu", "JAX_PLATFORM_NAME": "cpu"}
 _GPU_FRUGAL = {
     "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
@@ -110,90 +111,85 @@ class LocalRunner:
             settings,
         )
 
-    def run(self, probes: Sequence[Fault], *, imports: Iterable[str] = ()) -> Probed:
-        """Run the probes, whose packages must be installed, and also try to import the packages in `imports`."""
-        key = ("probes", self.key)
-        stored: tuple[dict[tuple[object, ...], ProbeResult], set[str]] = self.cache.get(*key) or ({}, set())
+    def run(self, probes: Sequence[Fault]) -> Probed:
+        """Run the probes, whose packages must be installed."""
+        stored: tuple[dict[tuple[object, ...], ProbeResult], set[str]] = self.cache.get("probes", self.key) or (
+            {},
+            set(),
+        )
         known, files = stored
         results = {
             probe.id: replace(known[_identity(probe)], cached=True) for probe in probes if _identity(probe) in known
         }
-        pending = [probe for probe in probes if probe.id not in results]
         broken: dict[str, str] = {}
-        if pending or imports:
+        if pending := [probe for probe in probes if probe.id not in results]:
             started = time.time_ns()
-            batches = self._run_batches(pending, imports)
-            is_whole = all(batch.is_whole for batch in batches)
+            batches = self._run_batches(probe_batches(pending, self.inventory, self.variables), "Running probes")
             for batch in batches:
                 results |= batch.results
                 broken |= batch.broken
-                files |= {path for path in batch.files if os.path.isabs(path) and os.path.exists(path)}
-            known |= {
-                _identity(probe): results[probe.id]
-                for probe in pending
-                if probe.cache and results[probe.id].status != "error" and is_whole
-            }
-            watched = stamps(files | {os.path.dirname(path) for path in files})
-            if all(stamp is None or not started < stamp[0] <= time.time_ns() for stamp in watched.values()):
-                self.cache.put(*key, value=(known, files), watch=watched)
-            else:
-                self.cache.can_replay = False
-            if broken or any(_identity(probe) not in known for probe in pending):
-                self.cache.can_replay = False
-        libraries = sorted(
-            {os.path.basename(path) for path in files if ".so" in path and _NUMERIC_LIBRARY.search(path)}
-        )
-        return Probed(tuple(results[probe.id] for probe in probes), broken, tuple(libraries))
+            lasting = [probe for probe in pending if probe.cache and results[probe.id].status != "error"]
+            known |= {_identity(probe): results[probe.id] for probe in lasting}
+            self.cache.can_replay &= not broken and len(lasting) == len(pending)
+            self._keep("probes", known, files, batches, started)
+        return Probed(tuple(results[probe.id] for probe in probes), broken, numeric_libraries(files))
 
-    def _run_batches(self, probes: Sequence[Fault], imports: Iterable[str]) -> list[Batch]:
-        batches = self._batches(probes, imports)
+    def look_up(self, names: Sequence[str]) -> dict[str, Lack]:
+        """Import the modules and look up the names. Each name's answer is kept, so a new one costs only its module."""
+        stored: tuple[dict[str, dict[str, Lack]], set[str]] = self.cache.get("names", self.key) or ({}, set())
+        known, files = stored
+        lacks = {part: lack for name in names for part, lack in known.get(name, {}).items()}
+        if probes := lookup_probes(name for name in names if name not in known):
+            started, cores = time.time_ns(), min(machine.usable_cores(), _MOST_AT_ONCE)
+            found, batches = self._look_up([probes[start::cores] for start in range(cores)])
+            # One module's failure may spoil the next one's import, so each is tried again by itself.
+            suspects = [[probe] for probe in probes if any(lack.state != "absent" for lack in found[probe.id].values())]
+            again, more = self._look_up(suspects if len(probes) > cores else [])
+            for probe in probes:
+                lacks |= (answer := again.get(probe.id, found[probe.id]))
+                files.update(re.findall(r'File "([^"]+)"', "".join(lack.trace for lack in answer.values())))
+                if all(lack.state == "absent" or lack.trace for lack in answer.values()):
+                    known |= {
+                        name: {part: answer[part] for part in prefixes(name) if part in answer}
+                        for name in probe.arguments
+                    }
+                else:
+                    self.cache.can_replay = False
+            self._keep("names", known, files, [*batches, *more], started)
+        return lacks
+
+    def _look_up(self, groups: Sequence[Sequence[Fault]]) -> tuple[dict[str, dict[str, Lack]], list[Batch]]:
+        batches = [Batch(self.inventory.target.python, self.variables("cpu"), {}, group) for group in groups if group]
+        self._run_batches(batches, "Importing what the project uses")
+        return {name: lacks_in(result) for batch in batches for name, result in batch.results.items()}, batches
+
+    def _keep(self, kind: str, known: object, files: set[str], batches: Sequence[Batch], started: int) -> None:
+        """Store results with the files that they depend on, unless one of those was edited meanwhile."""
+        files.update(path for batch in batches for path in batch.files if os.path.isabs(path) and os.path.exists(path))
+        watched = stamps(files | {os.path.dirname(path) for path in files})
+        is_still = all(stamp is None or not started < stamp[0] <= time.time_ns() for stamp in watched.values())
+        if is_still and all(batch.is_whole for batch in batches):
+            self.cache.put(kind, self.key, value=(known, files), watch=watched)
+        else:
+            self.cache.can_replay = False
+
+    def _run_batches(self, batches: list[Batch], description: str) -> list[Batch]:
+        if not batches:
+            return batches
         stop = threading.Event()
         with (
-            self.progress.step("Running probes", len(probes) or None) as advance,
-            ThreadPoolExecutor(min(machine.usable_cores(), 8)) as pool,
+            self.progress.step(description, sum(len(batch.probes) for batch in batches) or None) as advance,
+            ThreadPoolExecutor(min(machine.usable_cores(), _MOST_AT_ONCE)) as pool,
             ThreadPoolExecutor(1) as gpu_pool,  # One context on the device at a time.
         ):
             try:
-                futures = {
-                    (gpu_pool if any(probe.device == "gpu" for probe in batch.probes) else pool).submit(
-                        batch.run, stop
-                    ): batch
-                    for batch in batches
-                }
+                futures = {(gpu_pool if batch.is_on_gpu else pool).submit(batch.run, stop): batch for batch in batches}
                 for future in as_completed(futures):
                     future.result()
                     advance(len(futures[future].probes))
             finally:
                 stop.set()
         return batches
-
-    def _batches(self, probes: Sequence[Fault], imports: Iterable[str]) -> list[Batch]:
-        groups: dict[object, list[Fault]] = {}
-        for probe in probes:
-            groups.setdefault(
-                probe.id if _runs_alone(probe) else (probe.package, probe.device, repr(probe.env)), []
-            ).append(probe)
-        python = self.inventory.target.python
-        batches = []
-        for group in sorted(groups.values(), key=len, reverse=True):
-            first = group[0]
-            # An isolated probe may need to act before its package is imported.
-            packages = [] if _runs_alone(first) else [first.package]
-            batches.append(Batch(python, self.variables(first.device), self._modules(packages), group))
-        covered = {package for batch in batches for package in batch.imports.values()}
-        only_isolated = {probe.package for probe in probes if probe.device == "cpu"}
-        for package in sorted((set(imports) | only_isolated) - covered):
-            batches.append(Batch(python, self.variables("cpu"), self._modules([package]), []))
-        return batches
-
-    def _modules(self, packages: Iterable[str]) -> dict[str, str]:
-        installed = self.inventory.by_family
-        modules = {installed[name].main_module if name in installed else module_name(name): name for name in packages}
-        return {module: name for module, name in modules.items() if module}
-
-
-def _runs_alone(probe: Fault) -> bool:
-    return probe.isolated or probe.kind == "process-state"
 
 
 def _identity(probe: Fault) -> tuple[object, ...]:

@@ -1,12 +1,12 @@
 """The one way to observe an environment, wherever it runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
-from envcheck.model.observation import ChangedFile, Hardware, Observation, Request
+from envcheck.model.observation import ChangedFile, Hardware, Lack, Observation, Request
 from envcheck.model.repair import Repair
 from envcheck.model.report import ProbeResult
 from envcheck.verdict import gpu
@@ -37,7 +37,9 @@ class Runner(Protocol):
 
     def changed_files(self) -> tuple[ChangedFile, ...]: ...
 
-    def run(self, probes: Sequence[Fault], *, imports: Iterable[str] = ()) -> Probed: ...
+    def run(self, probes: Sequence[Fault]) -> Probed: ...
+
+    def look_up(self, names: Sequence[str]) -> dict[str, Lack]: ...
 
 
 def observe(runner: Runner, request: Request) -> Observation:
@@ -56,13 +58,14 @@ def observe(runner: Runner, request: Request) -> Observation:
         for item in request.probes
         if not inventory.lacks(item) and (item.device == "cpu" or item.package not in stopped)
     ]
-    probed = runner.run(probes, imports=request.imports) if probes or request.imports else Probed((), {}, ())
+    probed = runner.run(probes) if probes else Probed((), {}, ())
     return Observation(
         inventory,
         tools,
         hardware,
         probed.results,
         probed.broken,
+        runner.look_up(request.names) if request.names else {},
         probed.libraries,
         facts,
         runner.driver_cuda() if request.driver else None,

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from envcheck.catalog.history import ShippedHistories
 from envcheck.catalog.loading import Catalog, load_catalog
 from envcheck.formats.baseline import read_baseline
 from envcheck.formats.documents import read_document
 from envcheck.host.cache import Cache
 from envcheck.host.files import shown
+from envcheck.model.errors import EnvcheckError
 from envcheck.model.inventory import Inventory
 from envcheck.model.options import JudgingOptions, Options, TargetOptions
 from envcheck.model.project import Declared, Project
 from envcheck.model.report import Watched
 from envcheck.model.usage import Usage
 from envcheck.observe.local import LocalRunner
-from envcheck.project.choosing import ENVIRONMENT_FILES, PROJECT_FILES
+from envcheck.project.choosing import ENVIRONMENT_FILES, PROJECT_FILES, declared_for
 from envcheck.project.settings import open_project
 from envcheck.target.discovery import Choice, default_target, named_target
 from envcheck.target.inventory import take_inventory
@@ -76,14 +78,25 @@ class Context:
         has_sources = declared and declared.manifest and any(item.source for item in declared.manifest.requirements)
         policy = self.policy(scan=probes)
         catalog = self.catalog if probes or has_sources or policy.ignored else {}
+        faults = tuple(catalog.values()) if probes else ()
+        device = device or self.project.device
         return Case(
             self.project,
             catalog,
             policy,
+            ShippedHistories(),
             declared,
-            tuple(catalog.values()) if probes else (),
-            device or self.project.device,
+            faults,
+            device,
+            asks_code=probes and bool(declared),
         )
+
+    def declared_if_any(self, inventory: Inventory) -> Declared | None:
+        """Return what the project asks of a target, if it has files that can be read."""
+        try:
+            return declared_for(inventory, self.project)
+        except EnvcheckError:
+            return None
 
     def watched(self, declared: Declared | None) -> Watched | None:
         """Return the files that this run's result depends on, if nothing else can change it."""

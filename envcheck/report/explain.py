@@ -1,37 +1,103 @@
 """What `envcheck explain` says."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from envcheck.catalog import ranges
+from envcheck.catalog.lint import mentioned
+from envcheck.explaining.known_texts import Match
 from envcheck.model.faults import Fault
+from envcheck.model.history import Cause, Histories
 from envcheck.model.reasons import Verdict, Why
 from envcheck.model.report import ProbeResult, Report, Section, lines
 from envcheck.model.results import ExplainResult
 from envcheck.report.catalog import describe
+from envcheck.report.causes import general_hint, title
 from envcheck.report.wording import finding_for
 
 
-def explained(faults: Sequence[Fault], verdict: Verdict) -> Report:
-    """Return the report for the faults that a log shows, with what their probes did in the target."""
-    if not faults:
-        advice = "If it worked with older packages, `envcheck bisect` finds the release that broke it."
-        return Report(
-            "explain",
-            sections=(lines(None, "no known fault matches this log", advice),),
-            result=ExplainResult([]),
-            exit_floor=1,
-        )
+def explained(matches: Sequence[Match], causes: Sequence[Cause], verdict: Verdict, histories: Histories) -> Report:
+    """Return the report for a log: the entries and the changes that it shows, with what a target has confirmed."""
     results = {result.id: result for result in verdict.probes}
-    hints = {item.fault.id: finding_for(item).hint for item in verdict.reasons if item.why is Why.FAULT and item.fault}
-    status = {fault.id: results[fault.id].status if fault.id in results else None for fault in faults}
-    sections, matches = [], []
-    for fault in sorted(
-        faults, key=lambda fault: {"reproduced": int(fault.other_causes), "passed": 2}.get(status[fault.id] or "", 1)
-    ):
+    hints: dict[object, str | None] = {
+        item.fault.id: finding_for(item).hint for item in verdict.reasons if item.why is Why.FAULT and item.fault
+    }
+    hints |= {
+        item.cause: finding_for(item).hint for item in verdict.reasons if item.cause and (item.command or item.move)
+    }
+    ranked: list[tuple[int, Section, dict[str, Any]]] = []
+    left = list(causes)
+    for match in matches:
+        fault, result = match.fault, results.get(match.fault.id)
+        status, is_sure = result and result.status, match.names_package and not fault.other_causes
+        # An entry that tells the same story as the traceback's own cause stands for it.
+        same = next(
+            (item for item in left if is_sure and status != "passed" and item.package in mentioned(fault)), None
+        )
+        left = [item for item in left if item is not same]
+        package, boundary, direction = (
+            (same.package, same.boundary, same.direction) if same else ranges.turning_point(fault)
+        )
         hint = hints.get(fault.id, fault.remedy)
-        sections.append(_section(fault, hint, results.get(fault.id)))
-        matches.append(describe(fault) | {"certain": not fault.other_causes, "probe": status[fault.id], "hint": hint})
-    return Report("explain", probes=verdict.probes, sections=tuple(sections), result=ExplainResult(matches))
+        row = {
+            "package": package,
+            "boundary": boundary,
+            "direction": direction,
+            "certain": not fault.other_causes,
+            "probe": status,
+            "hint": hint,
+        }
+        rank = (
+            4
+            if status == "passed"
+            else 0
+            if status == "reproduced" and not fault.other_causes
+            else 1
+            if same or not causes
+            else 3
+        )
+        ranked.append((rank, _section(fault, hint, result), describe(fault) | row))
+    ranked += [(2, *_of_cause(cause, hints.get(cause) or general_hint(cause), histories)) for cause in left]
+    if not ranked:
+        advice = "If it worked with older packages, `envcheck bisect` finds the release that broke it."
+        sections = (
+            lines(None, "no known fault matches this log, and nothing in it points to a change of version", advice),
+        )
+        return Report("explain", sections=sections, result=ExplainResult([]), exit_floor=1)
+    ranked.sort(key=lambda item: item[0])
+    return Report(
+        "explain",
+        probes=verdict.probes,
+        sections=tuple(item[1] for item in ranked),
+        result=ExplainResult([item[2] for item in ranked]),
+    )
+
+
+def _of_cause(cause: Cause, hint: str, histories: Histories) -> tuple[Section, dict[str, Any]]:
+    history = histories.of_package(cause.package) if cause.package != "python" and cause.direction == "older" else None
+    last = history.among(history.bit(cause.boundary or "") >> 1) if history else []
+    rows = (
+        ("caution", None if cause.certain else "this is the likeliest cause: the same message has others"),
+        ("used by", cause.user and f"{cause.user}, of which a newer release may also do"),
+        (
+            "python",
+            last
+            and last[0].pythons
+            and f"{cause.package} {last[0].version} has wheels up to Python {last[0].pythons[-1]}",
+        ),
+        ("way out", hint),
+    )
+    entry = Fault(cause.kind, title(cause), cause.package, "removal", "api", title(cause), remedy=hint)
+    row = {
+        "boundary": cause.boundary,
+        "direction": cause.direction,
+        "certain": cause.certain,
+        "probe": None,
+        "hint": hint,
+    }
+    return Section(f"{cause.kind}: {title(cause)}", tuple((label, text) for label, text in rows if text)), describe(
+        entry
+    ) | row
 
 
 def _section(fault: Fault, hint: str | None, result: ProbeResult | None) -> Section:

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from envcheck.model.faults import Fault
+from envcheck.model.history import Cause
 from envcheck.model.observation import Observation
 from envcheck.model.platforms import is_before, series
 from envcheck.model.project import Declared
 from envcheck.model.reasons import Reason, Verdict, Why
 from envcheck.model.report import Finding, Report
 from envcheck.model.text import count, some, without_secrets
+from envcheck.report.causes import general_hint, title
 
 _RUN = "run `{command}`"
 _UNCHECKED = "{what} could not be checked: "
@@ -80,6 +82,24 @@ _SENTENCES = {
         "{package} {version} cannot be imported",
         "`envcheck verify --files` shows what is damaged; to install it again, " + _RUN,
     ),
+    Why.IMPORT_BY_VERSION: ("{module} cannot be imported with {package} {version}: {change}", "{general}"),
+    Why.IMPORT_NEEDS: ("`{subject}` cannot be imported", "install what it lacks, and declare that"),
+    Why.UNAVAILABLE: ("{package} {version} lacks what the code uses: {change}", "{general}"),
+    Why.NO_SUCH_NAME: (
+        "{package} {version} has no `{subject}`",
+        "check the spelling; if an older release had it, `envcheck lock` finds that",
+    ),
+    Why.NOT_INSTALLED: (
+        "the code imports `{subject}`, which is not installed",
+        "declare {distribution}, or import it under `try`",
+    ),
+    Why.SIDE_MODULES: ("optional or side code imports modules that are not installed: {names}", ""),
+    Why.NOT_LOOKED_UP: ("the import of {subject} gave no answer: {detail}", "run it again, with `--no-cache`"),
+    Why.NEEDS_PYTHON: (
+        "{change}, and the releases that suit the code need Python {python}",
+        "name such a Python with --python, or allow it in the file",
+    ),
+    Why.COMMAND_FAILED: ("the command failed: {found}", ""),
     Why.GPU: ("{stops}{detail}", "{advice}"),
     Why.GPU_REQUIRED: (
         "a GPU is required, but {detail}",
@@ -131,11 +151,19 @@ def _filled(reason: Reason) -> tuple[str, str]:
         "stops": f"{facts['stopped']} cannot use a GPU: " if facts.get("stopped") else "",
         "probes": f"{count(len(ids), 'probe')} ({some(ids, 3)})" if len(ids) > 1 else some(ids),
         "parts": some(dict.fromkeys(_filled(part)[0] for part in reason.parts if reason.why is Why.STALE), 3),
+        "change": title(reason.cause) if reason.cause else "",
+        "general": _without_move(reason.cause) if reason.cause else "",
         **facts,
     }
-    if reason.move:
+    if reason.move or (reason.cause and reason.command):
         return message.format_map(words), _step(reason)
     return message.format_map(words), hint.format_map(words) if reason.command or "{command}" not in hint else ""
+
+
+def _without_move(cause: Cause) -> str:
+    if cause.package == "python" or cause.kind == "system":
+        return general_hint(cause)
+    return f"change the code, or let `envcheck lock` look for a stack with {cause.package}{cause.clause}"
 
 
 def _of_fault(reason: Reason, fault: Fault) -> tuple[str, str]:

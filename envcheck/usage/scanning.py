@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from envcheck.usage.parsing import parse
 from envcheck.usage.references import references
 
 _LONGEST_CODE = 200
+_ONLY_PYTHON_3 = re.compile(r"""[ (=]f["'][^"'\n]*\{|\) *-> *[\w"'][^\n]*:\n|\n *(async def|nonlocal) |\w := \w""")
 
 
 def scan_project(project: Project, apis: Iterable[Api], cache: Cache) -> Usage:
@@ -109,6 +111,7 @@ def scan_source(code: str, matcher: Matcher, places: Sequence[int] | None = None
         assigned=tuple(sorted({item.name for item in found if item.role == "assignment"})),
         comments={places[line - 1] if places else line: ids for line, ids in comments.items()},
         python_2=parsed.python_2,
+        python_3=not parsed.python_2 and _ONLY_PYTHON_3.search(code) is not None,
     )
 
 

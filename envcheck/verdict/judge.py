@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from envcheck.drift.damage import clashing
 from envcheck.drift.remedies import Remedies
 from envcheck.model.faults import Fault
+from envcheck.model.history import Cause, Histories
 from envcheck.model.inventory import Inventory
-from envcheck.model.names import conda_name, family
-from envcheck.model.observation import Observation, Request
+from envcheck.model.names import conda_name, family, module_name
+from envcheck.model.observation import Lack, Observation, Request
 from envcheck.model.project import Declared, Project
 from envcheck.model.reasons import Reason, Verdict, Why
 from envcheck.model.text import suggestion
 from envcheck.verdict import gpu, probes
 from envcheck.verdict.moves import Mover
+from envcheck.verdict.names import Names
 from envcheck.verdict.requirements import Drift, cuda_needed, drift_of
 from envcheck.verdict.severity import Policy, gpu_severity
-from envcheck.verdict.way_out import with_way_out
+from envcheck.verdict.way_out import with_way_around, with_way_out
 
 _EXPLAINS_AN_IMPORT = ("overwritten", "duplicate", "shadowed", "modified", "missing")
 _MENDS_A_FAULT = ("version", "build", "source", "overwritten", "shadowed")
@@ -29,10 +31,18 @@ class Case:
     project: Project
     catalog: Mapping[str, Fault]
     policy: Policy
+    histories: Histories
     declared: Declared | None = None
     faults: Sequence[Fault] = ()  # The entries that are asked about.
     device: str = "auto"
     is_proof: bool = False
+    asks_code: bool = False  # Whether to import what is declared, and to look up what the code uses.
+    causes: Sequence[Cause] = ()  # From a log, to be given a way out.
+
+    def names(self, inventory: Inventory) -> Names:
+        return Names(
+            self.project, self.declared or Declared(), self.policy.usage, inventory, self.histories, self.is_proof
+        )
 
     def request(self, inventory: Inventory) -> Request:
         """Return what must be observed of an environment for this case."""
@@ -44,7 +54,12 @@ class Case:
         )
         locks = self.declared.locks if self.declared and self.device != "cpu" and not self.is_proof else ()
         needs_driver = any(cuda_needed(lock.packages) for lock in locks)
-        return Request([fault for fault in wanted if fault.script], device=self.device, driver=needs_driver)
+        return Request(
+            [fault for fault in wanted if fault.script],
+            self.names(inventory).wanted() if self.asks_code else (),
+            device=self.device,
+            driver=needs_driver,
+        )
 
 
 def judge(case: Case, observation: Observation) -> Verdict:
@@ -63,6 +78,7 @@ def judge(case: Case, observation: Observation) -> Verdict:
     found = [
         *state.reasons,
         *_faults(case, results, inventory, drift),
+        *_imports(case, results, observation, drift),
         *probes.failures(faults, results, observation, drift.repair),
     ]
     reasons = [
@@ -91,7 +107,9 @@ def judge(case: Case, observation: Observation) -> Verdict:
     matters = any(item.file and item.severity != "note" for item in killed) or any(
         fault.id in policy.named for fault in failed
     )
-    comments = declared.comments if declared else {}
+    matters = matters or any(item.why is Why.NOT_LOOKED_UP for item in reasons)
+    comments = {(file, line): ids for file, code in policy.usage.files.items() for line, ids in code.comments.items()}
+    comments |= declared.comments if declared else {}
     remarks = (
         [item for file in (declared.manifest, *declared.locks) if file for item in file.findings] if declared else []
     )
@@ -150,13 +168,54 @@ def _faults(case: Case, results: probes.Results, inventory: Inventory, drift: Dr
                 )
 
 
+def _imports(case: Case, results: probes.Results, observation: Observation, drift: Drift) -> Iterator[Reason]:
+    """Yield the failed imports and the absent names, each cause once, with its way out."""
+    inventory, names = observation.inventory, case.names(observation.inventory)
+    found = list(names.reasons(observation))
+    asked = {family(item.key) for name in observation.lacks if (item := names.providers.get(name))}
+    for package, text in observation.broken.items():
+        if package not in asked:
+            module = inventory.by_family[package].main_module if package in inventory.by_family else None
+            reason = names.failed(module or module_name(package), Lack("failed", text))
+            found.append(
+                replace(reason, why=Why.IMPORT, package=package, facts={"version": inventory.stack.versions[package]})
+                if reason.why is Why.IMPORT_NEEDS
+                else reason
+            )
+    found += [Reason(Why.UNAVAILABLE, cause.package, {"version": ""}, cause=cause) for cause in case.causes]
+    # An entry that knows why an import fails speaks for it, and so does numpy for all that fails with it.
+    reproduced = (case.catalog[name] for name, result in results.items() if result.status == "reproduced")
+    entries = [
+        fault for fault in reproduced if fault.kind == "import" and case.policy.of_fault(fault)[0].severity != "warning"
+    ]
+    seen = {observation.broken.get(fault.package) for fault in entries} | {results[fault.id].found for fault in entries}
+    has_no_numpy = any(item.why is Why.IMPORT and item.package == "numpy" for item in found)
+    mover, ways = Mover(inventory, drift.bounds, case.catalog.values(), case.policy), {}
+    for reason in sorted(found, key=lambda item: item.package != "numpy"):
+        if reason.code == "import":
+            owner = names.providers.get((reason.subject or "").partition(".")[0])
+            is_known = any(fault.package == (family(owner.key) if owner else reason.package) for fault in entries)
+            if reason.found in seen or is_known or (has_no_numpy and reason.package != "numpy"):
+                continue
+            seen.add(reason.found)
+        if reason.cause and reason.cause not in ways:
+            ways[reason.cause] = with_way_around(reason, mover, drift.repair, case.histories)
+        if reason.cause:
+            reason = replace(reason, command=ways[reason.cause].command, move=ways[reason.cause].move)
+        yield (
+            replace(reason, command=probes.reinstall(reason.package or "", inventory, drift.repair))
+            if reason.why is Why.IMPORT
+            else reason
+        )
+
+
 def _beside_drift(reasons: Sequence[Reason], drift: Drift) -> Iterator[Reason]:
     """Leave out the failed imports that drift explains, and mend a fault by mending the drift that brought it."""
     causes = {family(item.package or ""): item for item in drift.reasons if item.code not in ("extra", "unchecked")}
     for reason in reasons:
         cause = causes.get(reason.package or "") or causes.get(conda_name(reason.package or ""))
         named = [item for item in causes.values() if item is cause or f"'{item.package}'" in (reason.found or "")]
-        if reason.why is Why.FAULT and cause and cause.code in _MENDS_A_FAULT:
+        if (reason.why is Why.FAULT or reason.cause) and cause and cause.code in _MENDS_A_FAULT:
             yield replace(reason, command=cause.command, move=None, parts=(cause,))
         elif reason.code != "import" or not any(
             item.code in (*_EXPLAINS_AN_IMPORT, "broken-dependency") for item in named

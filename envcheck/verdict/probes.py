@@ -38,16 +38,9 @@ def results_of(faults: Sequence[Fault], observation: Observation, state: gpu.Gpu
 
 
 def failures(faults: Sequence[Fault], results: Results, observation: Observation, repair: Repair) -> Iterator[Reason]:
-    """Yield one reason for each cause: a broken import or a missing CUDA library stops many probes."""
+    """Yield one reason for each cause, other than a failed import, that kept probes from an answer."""
     inventory, broken = observation.inventory, observation.broken
-    known = {fault.package for fault in faults if fault.kind == "import" and results[fault.id].status == "reproduced"}
-    texts = {text for package, text in broken.items() if package in known}
-    # numpy first, since nearly everything else fails with it.
-    for package, text in sorted(broken.items(), key=lambda item: (item[0] != "numpy", item[0])):
-        if text not in texts and package not in known and (package == "numpy" or "numpy" not in broken):
-            texts.add(text)
-            facts = {"version": inventory.stack.versions.get(package, "")}
-            yield Reason(Why.IMPORT, package, facts, found=text, command=reinstall(package, inventory, repair))
+    texts = set(broken.values())
     groups: dict[str, list[Fault]] = {}
     for fault in faults:
         result = results[fault.id]

@@ -14,6 +14,7 @@ from envcheck.model.usage import Usage, Use
 
 Key = tuple[str, str, str]  # What a baseline knows a finding by: its id, its file and its subject.
 Said = TypeVar("Said", Reason, Finding)
+_DOUBTFUL = (Why.NO_SUCH_NAME, Why.NOT_INSTALLED, Why.IMPORT_NEEDS, Why.SIDE_MODULES)
 _LOUDEST_FIRST = ("error", "warning", "note")
 
 
@@ -74,7 +75,11 @@ class Policy:
         """Give its severity to each reason that is not about a fault. `gpu` is that of a GPU stack that cannot work."""
         rated = []
         for reason in reasons:
-            severity: Severity = "warning" if reason.code in ("extra", "unchecked", "input") else "error"
+            severity: Severity = (
+                "warning"
+                if reason.code in ("extra", "unchecked", "input") or reason.why in _DOUBTFUL or reason.is_aside
+                else "error"
+            )
             is_ignored = all(part.fault and part.fault.id in self.ignored for part in reason.parts)
             if reason.why is Why.GPU:
                 severity = gpu

@@ -3,7 +3,10 @@
 import re
 from dataclasses import replace
 
+from envcheck.catalog.ranges import within
+from envcheck.model.history import Histories
 from envcheck.model.names import canonical, conda_name, needed_name
+from envcheck.model.platforms import series
 from envcheck.model.reasons import Move, Reason
 from envcheck.model.repair import Repair
 from envcheck.verdict.moves import Mover
@@ -53,3 +56,32 @@ def with_move(reason: Reason, move: Move | None, mover: Mover, repair: Repair) -
         ]
         command = repair.pip_install(name + move.specifier, *(item.name + item.version for item in held))
     return replace(reason, move=move, command=command)
+
+
+def with_way_around(reason: Reason, mover: Mover, repair: Repair, histories: Histories) -> Reason:
+    """Return the reason for a change between releases, with the move to one that has all that the code uses."""
+    cause, inventory = reason.cause, mover.inventory
+    if cause is None or cause.package == "python" or cause.kind == "system" or not cause.boundary:
+        return reason
+    history = histories.of_package(cause.package)
+    if history is None:
+        return with_move(
+            reason,
+            mover.into(cause.package, lambda version: within(str(version), cause.clause), cause.clause),
+            mover,
+            repair,
+        )
+    python = series(inventory.target.version)
+    mask = history.where(
+        lambda item: within(item.version, cause.clause) and (not item.pythons or python in item.pythons)
+    )
+    for name in mover.policy.usage.names:
+        if name.partition(".")[0] in history.masks:
+            mask &= history.having(name)
+    specifier = ",".join(history.clauses(mask))
+    return with_move(
+        reason,
+        mover.into(cause.package, lambda version: within(str(version), specifier), specifier) if mask else None,
+        mover,
+        repair,
+    )

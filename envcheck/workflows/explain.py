@@ -1,14 +1,19 @@
-"""`envcheck explain`: name the known fault behind a log or an id, and the way out."""
+"""`envcheck explain`: name the change or the known fault behind a log, and the way out."""
 
 import io
 import os
 import sys
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import BinaryIO
 
+from envcheck.catalog.history import ShippedHistories
 from envcheck.catalog.loading import unknown_id
-from envcheck.explaining.known_texts import find_in_log
+from envcheck.explaining.causes import causes_in
+from envcheck.explaining.cleaning import cleaned_blocks
+from envcheck.explaining.known_texts import Match, find_in_log
 from envcheck.model.errors import EnvcheckError
-from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
 from envcheck.model.options import ExplainOptions
 from envcheck.model.reasons import Verdict
@@ -23,37 +28,60 @@ from envcheck.workflows.command import command
 @command(ExplainOptions)
 def explain(options: ExplainOptions, context: Context) -> Report:
     """Explain a fault's id, a log file, or standard input for `-`. With a target, the probes confirm the matches."""
-    faults = _matches(os.fspath(options.what), context)
-    inventory = _target(context) if faults else None
-    runnable = [
-        fault for fault in faults if inventory and fault.script and fault.device == "cpu" and not inventory.lacks(fault)
-    ]
-    if inventory is None or not (runnable or context.named_target):
-        return explained(faults, Verdict())
-    case = replace(context.case(device="cpu"), faults=runnable)
-    verdict = judge(case, observe(context.runner(inventory), case.request(inventory)))
-    return replace(explained(faults, verdict), target=inventory.target)
-
-
-def _matches(what: str, context: Context) -> list[Fault]:
-    faults = context.catalog.values()
-    if what == "-":
-        return [match.fault for match in find_in_log(sys.stdin.buffer, faults)]
+    what = os.fspath(options.what)
     if what in context.catalog and not os.path.isfile(what):
-        return [context.catalog[what]]
+        return explanation([Match(context.catalog[what], "", names_package=True)], "", context)
+    with _opened(what, context) as stream:
+        return explanation(*read_log(stream, context), context)
+
+
+def read_log(stream: BinaryIO, context: Context) -> tuple[list[Match], str]:
+    """Return the entries whose texts a log has, and the last part of it that has an error."""
+    last: deque[str] = deque(maxlen=2)
+
+    def blocks() -> Iterator[str]:
+        for block in cleaned_blocks(stream):
+            if "Error" in block or not last:
+                last.append(block)
+            yield block
+
+    return find_in_log(blocks(), context.catalog.values()), "".join(last)
+
+
+def explanation(matches: list[Match], log: str, context: Context) -> Report:
+    """Return the report for what was read from a log."""
+    histories = ShippedHistories()
+    inventory = _target(context) if matches or causes_in(log, histories) else None
+    causes = causes_in(log, histories, inventory.stack.versions if inventory else None)
+    if inventory is None:
+        return explained(matches, causes, Verdict(), histories)
+    runnable = [
+        item.fault
+        for item in matches
+        if item.fault.script and item.fault.device == "cpu" and not inventory.lacks(item.fault)
+    ]
+    case = replace(
+        context.case(context.declared_if_any(inventory), "cpu"), faults=runnable, causes=causes, asks_code=False
+    )
+    verdict = judge(case, observe(context.runner(inventory), case.request(inventory)))
+    return replace(
+        explained(matches, causes, verdict, histories),
+        target=inventory.target if runnable or context.named_target else None,
+    )
+
+
+def _opened(what: str, context: Context) -> BinaryIO:
+    if what == "-":
+        return open(sys.stdin.fileno(), "rb", closefd=False)
     try:
-        with open(what, "rb") as stream:
-            return [match.fault for match in find_in_log(stream, faults)]
+        return open(what, "rb")
     except (OSError, ValueError) as error:
         if " " in what.strip() and not os.path.exists(what):  # The error's text itself.
-            return [match.fault for match in find_in_log(io.BytesIO(what.encode("utf-8", "replace")), faults)]
+            return io.BytesIO(what.encode("utf-8", "replace"))
         if isinstance(error, FileNotFoundError) and not set(what) & set("./\\"):
             raise unknown_id(what, context.catalog, "a file, nor a fault") from error
-        raise EnvcheckError(
-            f"cannot read the log: {getattr(error, 'strerror', error)}",
-            file=what,
-            hint="give a file, a fault's id, or - for standard input",
-        ) from error
+        message = f"cannot read the log: {getattr(error, 'strerror', error)}"
+        raise EnvcheckError(message, file=what, hint="give a file, a fault's id, or - for standard input") from error
 
 
 def _target(context: Context) -> Inventory | None:

@@ -5,15 +5,17 @@ from pathlib import Path
 
 import tomli_w
 
+from envcheck.catalog.history import ShippedHistories
 from envcheck.formats.baseline import add_to_baseline
 from envcheck.host.files import shown, write_text
 from envcheck.model.options import InitOptions
 from envcheck.model.report import Report, lines
 from envcheck.model.results import InitResult
-from envcheck.model.text import count
+from envcheck.model.text import count, some
 from envcheck.observe.observing import observe
 from envcheck.project.choosing import declared_for, declares_anything
 from envcheck.project.context import Context
+from envcheck.project.draft import draft_environment
 from envcheck.project.hook import CONFIG, add_hook
 from envcheck.verdict.judge import judge
 from envcheck.verdict.severity import Key, baseline_key
@@ -33,10 +35,23 @@ _SETTINGS = """# Settings for envcheck.
 
 @command(InitOptions)
 def init(options: InitOptions, context: Context) -> Report:
-    """Write the settings and the commit hook, where they are absent. `baseline` also accepts today's findings."""
+    """Write the settings, the hook and a first environment.yml, where they are absent."""
     project, target = context.project, _target_setting(options, context)
     new = _unaccepted(context) if options.baseline else []
+    draft = (
+        None if project.files or declares_anything(project) else draft_environment(context.usage, ShippedHistories())
+    )
     written, steps = [], []
+    if draft and not (project.root / "environment.yml").exists():
+        written.append(project.root / "environment.yml")
+        write_text(written[0], draft.text)
+        steps += (
+            [f"No package is known to have {some(draft.unknown, 20)}: add them to it yourself."]
+            if draft.unknown
+            else []
+        )
+        steps.append("Run `envcheck lock`, then `envcheck sync`, to build an environment in which the code works.")
+        target = target or {"prefix": ".venv"}
     if add_hook(project.root / CONFIG):
         written.append(project.root / CONFIG)
         steps.append("Run `pre-commit install` to turn the hook on.")
@@ -48,7 +63,11 @@ def init(options: InitOptions, context: Context) -> Report:
         written.append(project.baseline_file)
         steps.append(f"The baseline now accepts {count(len(new), 'more finding')}. Review it, and commit it.")
     said = [f"Wrote {shown(path)}" for path in written] or ["The project is already set up."]
-    return Report("init", sections=(lines(None, *said, *steps),), result=InitResult(list(map(shown, written))))
+    return Report(
+        "init",
+        sections=(lines(None, *said, *steps),),
+        result=InitResult(list(map(shown, written)), draft.unknown if draft else []),
+    )
 
 
 def _unaccepted(context: Context) -> list[Key]:

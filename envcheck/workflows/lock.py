@@ -13,8 +13,10 @@ from envcheck.locking.inputs import existing_lock, read_sources
 from envcheck.locking.job import end_of, start_job
 from envcheck.locking.output import write_lock
 from envcheck.locking.proof import proof_record
+from envcheck.locking.search import Refused
 from envcheck.locking.solving import solve_job
 from envcheck.locking.steering import Unavoidable
+from envcheck.locking.trials import split_command
 from envcheck.model import platforms
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.locks import Lock
@@ -83,6 +85,8 @@ def _refuse_nonsense(options: LockOptions) -> None:
             raise EnvcheckError(f"`{version}` is not a version", hint=f"write it as in --{flag} {example}")
     for name in options.platforms:
         platforms.checked(name)
+    if options.prove_with is not None and split_command(options.prove_with) and (jobs or not options.prove):
+        raise EnvcheckError("--prove-with needs a lock that is solved and proved", hint="leave out the other flag")
     end_of(options.as_of)
 
 
@@ -92,6 +96,14 @@ def _solve(paths: list[Path], options: LockOptions, context: Context) -> Report:
     try:
         with job.secrets.hidden_in_errors():
             solved = solve_job(job, context)
+    except Refused as error:
+        return Report(
+            "lock",
+            findings=tuple(map(finding_for, error.reasons)),
+            sections=NOTHING_WRITTEN,
+            result=LockResult(),
+            files=files,
+        )
     except Unavoidable as error:
         return Report("lock", findings=(refusal(error, job),), result=LockResult(), files=files)
     proofs = [result.proof for result in solved.results.values()]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from envcheck.catalog.entry import parse_range
+from envcheck.catalog.history import ShippedHistories
 from envcheck.catalog.patterns import parse_api
 from envcheck.catalog.ranges import first_affected
 from envcheck.formats.documents import merge, parse_document
@@ -68,6 +69,7 @@ def judged(held, files=None, *, faults=(), results=None, code="", policy=None, d
         Project(Path("/project")),
         {item.id: item for item in faults},
         Policy(usage, **(policy or {})),
+        ShippedHistories(),
         asked,
         faults,
         device,

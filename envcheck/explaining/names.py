@@ -1,0 +1,150 @@
+"""Explain an error about a module, a name, a method or a keyword by the history of its package."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from envcheck.explaining.tracebacks import Failure, is_own_path
+from envcheck.model.history import Cause, Histories, History, Mask
+
+_USUAL_ALIASES = {
+    "np": "numpy",
+    "pd": "pandas",
+    "plt": "matplotlib.pyplot",
+    "mpl": "matplotlib",
+    "sns": "seaborn",
+    "nx": "networkx",
+    "sp": "scipy",
+    "sm": "statsmodels.api",
+    "xr": "xarray",
+    "T": "theano.tensor",
+    "Image": "PIL.Image",
+    "ax": "matplotlib",
+    "df": "pandas",
+    "stats": "scipy.stats",
+}
+_Q = "['\"`]?"
+_Found = tuple[str, History, str, Mask]  # The kind of name, its history, the name, and the series that have it.
+
+
+def name_cause(failure: Failure, histories: Histories, versions: Mapping[str, str]) -> Cause | None:
+    """Return the cause, if some releases have what the error misses and others do not."""
+    if "partially initialized" in failure.message or "consider renaming" in failure.message:
+        return None
+    for kind, history, name, mask in _candidates(failure, histories):
+        version = failure.python if history.package == "python" and failure.python else versions.get(history.package)
+        # The environment at hand may not be the log's own, so its version only settles a doubt.
+        found = history.boundary(mask, version) if version else None
+        if found is None and not (history.package == "python" and failure.python):
+            found = history.boundary(mask | _not_installable(history, failure, mask))
+        if found:
+            user = (
+                None
+                if failure.is_in_own_code
+                else next((item for item in failure.modules if histories.of_name(item) is not history), None)
+            )
+            return Cause(f"{'removed' if found[1] == 'older' else 'new'}-{kind}", history.package, name, *found, user)
+    return None
+
+
+def _not_installable(history: History, failure: Failure, mask: Mask) -> Mask:
+    """Return the newest series that the log's Python cannot have, where leaving them out still leaves a boundary."""
+    possible = history.where(lambda item: not item.pythons or failure.python in item.pythons)
+    later = history.every & ~((1 << possible.bit_length()) - 1)
+    return later if failure.python and possible & ~mask and (mask & -mask) <= possible else 0
+
+
+def _candidates(failure: Failure, histories: Histories) -> Iterator[_Found]:
+    message = failure.message
+    for kind, name in _dotted_names(failure):
+        if (history := histories.of_name(name)) and (kind == "module" or name in history.masks):
+            yield kind, history, name, history.having(name)
+    if match := re.search(rf"{_Q}([\w.]+){_Q} (?:object )?has no attribute {_Q}(\w+)", message):
+        yield from _methods(match[1].rpartition(".")[2].replace("AxesSubplot", "Axes"), match[2], failure, histories)
+    if match := re.search(r"`(\w+)` was removed from the (\w+) class", message):
+        yield from _methods(match[2], match[1], failure, histories)
+    for pattern in (
+        r"(?P<callable>[\w.]+)\(\) got an unexpected keyword argument '(?P<keyword>\w+)'",
+        r"'(?P<keyword>\w+)' is an invalid keyword argument for (?P<callable>\w*)",
+        r"(?P<callable>)(?:has no property|Unknown property) '?(?P<keyword>\w+)",
+    ):
+        if match := re.search(pattern, message):
+            yield from _keywords(match["callable"], match["keyword"], failure, histories)
+
+
+def _dotted_names(failure: Failure) -> Iterator[tuple[str, str]]:
+    """Yield the full names that an error may be about. Old Pythons give only the last part, and the code the rest."""
+    message, imports = failure.message, re.findall(r"(?:from|import) ([\w.]+)", failure.code)
+    if match := re.search(rf"No module named {_Q}(\w[\w.]*\w)", message):
+        yield from (("module", name) for name in imports[-1:] if name.endswith("." + match[1]))
+        yield "module", match[1]
+    if match := re.search(rf"cannot import name {_Q}(\w+){_Q}(?: from '([\w.]+)'(?: \((.*?)\))?)?", message):
+        if not (match[3] and match[3].endswith(".py") and is_own_path(match[3])):
+            yield from (
+                ("name", f"{module}.{match[1]}")
+                for module in [match[2] or "", *re.findall(r"from ([\w.]+) import", failure.code)[-1:]]
+            )
+    elif match := re.search(rf"(?i)module {_Q}([\w.]+){_Q} has no attribute {_Q}(\w+)", message):
+        yield "name", f"{match[1]}.{match[2]}"
+    elif match := re.search(r"Can't get attribute '(\w+)' on <module '([\w.]+)'", message):
+        yield "name", f"{match[2]}.{match[1]}"
+    elif match := re.search(r"'module' object has no attribute '(\w+)'|`(?:np|numpy)\.(\w+)` was removed", message):
+        for first, rest in (
+            re.findall(rf"(\w+)((?:\.\w+)*\.{match[1]})\b", failure.code) if match[1] else [("np", "." + match[2])]
+        ):
+            yield "name", _USUAL_ALIASES.get(first, first) + rest
+    elif match := re.search(r"name '(xrange|unicode|basestring|raw_input|unichr|execfile)' is not defined", message):
+        yield "name", f"builtins.{match[1]}"
+
+
+def _methods(owner: str, method: str, failure: Failure, histories: Histories) -> Iterator[_Found]:
+    ending = f".{owner}.{method}"
+    found = [
+        (history, name)
+        for history in histories.mentioning(ending + '"')
+        for name in history.masks
+        if name.endswith(ending)
+    ]
+    for history, name in sorted(found, key=lambda item: (not _is_named(item[1], failure), item[1].count("."))):
+        with_class = history.masks.get(name.rpartition(".")[0], 0)
+        # A built-in value where a package expected its own is no matter of Python's version.
+        if history.masks[name] != with_class and (
+            history.package != "python" or failure.is_in_own_code or "builtins" not in name
+        ):
+            yield "method", history, name, _within(history, history.masks[name], with_class)
+
+
+def _keywords(named: str, keyword: str, failure: Failure, histories: Histories) -> Iterator[_Found]:
+    """The error may name a helper that the keyword was handed on to, so the calls in the trace count too."""
+    called = [part for part in named.split(".") if part not in ("", "__init__", "__new__", "<locals>")][-1:]
+    called += re.findall(r"(\w+)\(", failure.code)
+    found = []
+    for history in histories.mentioning(f'({keyword})"'):
+        for name in history.masks:
+            if name.endswith(f"({keyword})") and (last := name.partition("(")[0].rpartition(".")[2]) in called:
+                is_distinct = "_" in last or last != last.lower() or named.partition(".")[0] in name.split(".")[1:-1]
+                if is_distinct or _is_named(name, failure):
+                    rank = (
+                        called.index(last),
+                        not name.partition("(")[0].endswith("." + named),
+                        not _is_named(name, failure),
+                    )
+                    found.append((*rank, name.count("."), name, history))
+    for *_, name, history in sorted(found, key=lambda item: item[:-1]):
+        with_callable = history.masks.get(name.partition("(")[0], 0)
+        if history.masks[name] != with_callable:
+            yield "keyword", history, name, _within(history, history.masks[name], with_callable)
+
+
+def _within(history: History, mask: Mask, owner: Mask) -> Mask:
+    """The error shows that the owner exists, so the series after its end say nothing. They follow its last one."""
+    last = 1 << owner.bit_length() >> 1
+    return mask | (history.every & -last if mask & last else 0)
+
+
+def _is_named(name: str, failure: Failure) -> bool:
+    """Return whether the log shows a name's package, by its module or by a usual alias."""
+    root = name.partition(".")[0]
+    aliases = [alias for alias, module in _USUAL_ALIASES.items() if module.partition(".")[0] == root]
+    return root in failure.modules or any(
+        re.search(rf"\b{word}\.", failure.code + failure.message) for word in (root, *aliases)
+    )

@@ -1,0 +1,65 @@
+"""Split a log into its errors, in the layouts of Python, IPython and pytest."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+_ERROR = re.compile(
+    r"^[ \t]*(?:[\w.]+\.)?(\w*(?:Error|Exception|Warning))\b(?::[ \t]*|$)(?!.*Traceback \(most)", re.MULTILINE
+)
+_PATH = re.compile(r"[^\s\"'(]*[/\\][^\s\"':()]*\.(?:pyx?|so|pyd)\b")
+_INSTALLED = re.compile(r"(?:site|dist)-packages[/\\]+(?:[^/\\]+\.egg[/\\]+)?(\w+)")
+_STANDARD = re.compile(r"(?i)[/\\]lib(64)?[/\\]+(python\d|(?!site-packages)[a-z_]+(\.py|[/\\]))")
+_PYTHON = re.compile(r"[/\\][Pp]ython(\d)\.?(\d+)[/\\]")
+_LONGEST_MESSAGE = 2000
+_LONGEST_TRACE = 60_000
+_MOST_ERRORS = 30
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One exception: its type, its message on one line, and the text that led up to it."""
+
+    type: str
+    message: str
+    trace: str
+
+    @cached_property
+    def modules(self) -> list[str]:
+        """The top-level modules of the installed packages in the trace, the innermost first."""
+        return list(dict.fromkeys(reversed(_INSTALLED.findall(self.trace))))
+
+    @cached_property
+    def is_in_own_code(self) -> bool:
+        """Whether the innermost frame is neither an installed package's nor Python's."""
+        paths = _PATH.findall(self.trace)
+        return not paths or is_own_path(paths[-1])
+
+    @cached_property
+    def python(self) -> str | None:
+        """The series of Python that the paths show."""
+        match = _PYTHON.search(self.trace + self.message)
+        return f"{match[1]}.{match[2]}" if match else None
+
+    @cached_property
+    def code(self) -> str:
+        """The lines of source in the trace."""
+        return "\n".join(row for row in self.trace.split("\n") if not _PATH.search(row))
+
+
+def is_own_path(path: str) -> bool:
+    """Return whether a file is neither an installed package's nor Python's."""
+    return not (_INSTALLED.search(path) or _STANDARD.search(path))
+
+
+def failures_in(log: str) -> list[Failure]:
+    """Return the errors in a log, the last first. Where there is none, the whole text is one message."""
+    log = re.sub("[\u2018\u2019]", "'", log.replace("\r", ""))
+    starts = list(_ERROR.finditer(log))[-_MOST_ERRORS:]
+    failures, previous = [], 0
+    for match, following in zip(starts, [*starts[1:], None], strict=False):
+        rest = log[match.end() : following.start() if following else None][:_LONGEST_MESSAGE]
+        message = " ".join(re.split(r"Traceback \(most|During handling|The above exception", rest)[0].split())
+        failures.append(Failure(match[1], message, log[max(previous, match.start() - _LONGEST_TRACE) : match.start()]))
+        previous = match.end()
+    return failures[::-1] or [Failure("", " ".join(log[-_LONGEST_MESSAGE:].split()), "")]
