@@ -1,6 +1,9 @@
 """What a probe calls to give its verdict. Runs in the target: standard library, Python 2.7 syntax."""
 
 import contextlib
+import io
+import itertools
+import os
 
 MYPY = False
 if MYPY:
@@ -86,6 +89,26 @@ def require(module, dotted):
             skip("this version has no %s.%s" % (getattr(module, "__name__", type(module).__name__), dotted))
         value = getattr(value, part)
     return value
+
+
+def lines_in(source, limit):
+    # type: (Any, int) -> list[Any] | None
+    """For a trigger: return the first lines of a path, a list or an open file, which is left as it is.
+
+    Returns None where they cannot be read without using them up, as from a pipe or a generator.
+    """
+    if isinstance(source, (list, tuple)):
+        return list(source[:limit])
+    if hasattr(source, "getvalue"):
+        return list(source.getvalue()[source.tell() :].splitlines()[:limit])
+    is_open = hasattr(source, "readline")
+    path = getattr(source, "name", None) if is_open else getattr(source, "__fspath__", lambda: source)()
+    if not isinstance(path, (str, bytes, type(u""))) or not os.path.isfile(path):  # fmt: skip
+        return None
+    packers = {".gz": ("gzip", "open"), ".bz2": ("bz2", "BZ2File"), ".xz": ("lzma", "open")}
+    module, name = packers.get(str(os.path.splitext(path)[1]), (io.__name__, "open"))
+    with getattr(__import__(module), name)(path, "rb") as stream:
+        return [line.decode("utf-8", "replace") for line in itertools.islice(stream, limit)]
 
 
 def note(key, value):

@@ -10,6 +10,7 @@ from envcheck.catalog.loading import Catalog
 from envcheck.engines.installer import isolated_environment
 from envcheck.engines.stacks import Recipe, StackBuilder
 from envcheck.host.cache import Cache
+from envcheck.host.files import agent_script
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.faults import Fault
 from envcheck.model.options import PathLike
@@ -41,15 +42,21 @@ def record_ready(fault: Fault, bad: Sequence[PathLike], good: Sequence[PathLike]
     write_runs(Path(fault.folder), fault.digest, runs)
 
 
-def record_stacks(chosen: list[Fault], others: Catalog, progress: Progress) -> list[Finding]:
-    """Run each entry on its own stacks, and `others` on all of those. Returns what the others contradict."""
+def record_stacks(
+    chosen: list[Fault], others: Catalog, progress: Progress, *, only_triggers: bool = False
+) -> list[Finding]:
+    """Run each entry on its own stacks, and `others` on all of those. Returns what the others contradict.
+
+    A trigger is proved on its entry's last bad stack. With `only_triggers`, no other stack is built.
+    """
     builder = StackBuilder(progress)
-    stacks = list(dict.fromkeys(stack for fault in chosen for stack in fault.stacks))
+    own = {fault.id: _trigger_stack(fault) if only_triggers else fault.stacks for fault in chosen}
+    stacks = list(dict.fromkeys(stack for listed in own.values() for stack in listed))
     runs: dict[str, list[Run]] = {fault.id: [] for fault in chosen}
     findings = []
     with progress.step("Proving on stacks", len(stacks)) as advance:
         for stack in stacks:
-            owners = [fault for fault in chosen if stack in fault.stacks]
+            owners = [fault for fault in chosen if stack in own[fault.id]]
             try:
                 python, recipe = builder.build(stack), Recipe.parse(stack)
             except EnvcheckError as error:
@@ -67,7 +74,13 @@ def record_stacks(chosen: list[Fault], others: Catalog, progress: Progress) -> l
             )
             observed = recorded_runs(runner, owners + guests)
             for fault in owners:
-                runs[fault.id].append(replace(observed[fault.id], stack=stack))
+                run = replace(observed[fault.id], stack=stack)
+                if stack in _trigger_stack(fault) and run.status == "reproduced":
+                    if failure := _trigger_failure(fault, runner):
+                        findings.append(linting.problem(fault, f"its trigger fails on `{stack}`: {failure}"))
+                    else:
+                        run = replace(run, trigger=fault.trigger_digest)
+                runs[fault.id].append(run)
             for fault in guests:
                 run = observed[fault.id]
                 if (
@@ -82,10 +95,24 @@ def record_stacks(chosen: list[Fault], others: Catalog, progress: Progress) -> l
                     findings.append(linting.problem(fault, f"{message} [in `{stack}`]"))
             advance(1)
     for fault in chosen:
-        ready = [run for run in read_runs(Path(fault.folder), fault.digest) or () if run.expected]
-        if runs[fault.id] or ready:
-            write_runs(Path(fault.folder), fault.digest, ready + _distinct(runs[fault.id]))
+        # What was not run again still holds, as long as the probe and the entry's stacks are the same.
+        again = {run.stack: run for run in runs[fault.id] if run.stack}
+        old = read_runs(Path(fault.folder), fault.digest) or []
+        kept = [again.pop(run.stack or "", run) for run in old if not run.stack or run.stack in fault.stacks]
+        if merged := [*(run for run in runs[fault.id] if not run.stack), *kept, *again.values()]:
+            write_runs(Path(fault.folder), fault.digest, _distinct(merged))
     return findings
+
+
+def _trigger_stack(fault: Fault) -> tuple[str, ...]:
+    return fault.bad[-1:] if fault.watch else ()
+
+
+def _trigger_failure(fault: Fault, runner: LocalRunner) -> str | None:
+    """Return why a trigger does not tell the probe's call from its harmless ones."""
+    script, arguments = agent_script("envcheck_trigger_proof.py"), (fault.folder, *fault.watch)
+    proof = replace(fault, id="trigger", kind="health", isolated=True, cache=False, script=script, arguments=arguments)
+    return runner.run([proof]).results[0].reason
 
 
 def _runs_on(fault: Fault, runner: LocalRunner) -> bool:
@@ -99,9 +126,9 @@ def _broken(observed: dict[str, Run], catalog: Catalog) -> bool:
 
 def _distinct(runs: list[Run]) -> list[Run]:
     """The entry's own stacks, and from the others one run for each combination of versions and outcome."""
-    kept = [run for run in runs if run.stack]
+    kept = [run for run in runs if not run.is_cross_check]
     seen = [(run.packages, run.from_conda, run.status) for run in kept]
-    for run in sorted((run for run in runs if not run.stack), key=lambda run: repr(run.packages)):
+    for run in sorted((run for run in runs if run.is_cross_check), key=lambda run: repr(run.packages)):
         if (key := (run.packages, run.from_conda, run.status)) not in seen:
             seen.append(key)
             kept.append(run)

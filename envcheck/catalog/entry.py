@@ -13,13 +13,14 @@ from packaging.requirements import Requirement
 
 from envcheck.catalog.evidence import is_confirmed
 from envcheck.catalog.patterns import parse_api
-from envcheck.catalog.ranges import first_affected
-from envcheck.formats.schema import Table, checked
+from envcheck.catalog.ranges import first_affected, within
+from envcheck.formats.schema import Table, checked, drop_unknown_keys, line_of_key
 from envcheck.host.files import shown, write_text
 from envcheck.host.reading import line_of, parse_toml, read_text
 from envcheck.model.errors import EnvcheckError
-from envcheck.model.faults import Fault, History, Range
+from envcheck.model.faults import Doubt, Fault, History, Range
 from envcheck.model.names import family, module_name
+from envcheck.model.version import VERSION
 
 T = TypeVar("T")
 
@@ -53,12 +54,16 @@ class _Stacks(Table):
     bad: _Texts = ()
     good: _Texts = ()
     by_cpu: _Texts = ()
+    before: _Texts = ()  # A change has these two in place of `good` and `bad`.
+    after: _Texts = ()
 
 
 class _Entry(Table):
     title: str
     package: str
-    kind: Literal["wrong-result", "exception", "crash", "hang", "import", "process-state", "health", "removal"]
+    kind: Literal[
+        "wrong-result", "exception", "crash", "hang", "import", "process-state", "health", "removal", "change"
+    ]
     reach: Literal["everyone", "api", "advisory"]
     description: str
     url: str | None = None
@@ -71,6 +76,9 @@ class _Entry(Table):
     affected: _Texts = ()
     errors: _Texts = ()
     other_causes: bool = False
+    watch: tuple[Annotated[str, Meta(pattern=r"^\w+(\.\w+)+$")], ...] = ()
+    withdrawn: str | None = None
+    min_envcheck: Annotated[str, Meta(pattern=r"^\d+(\.\d+)*$")] = "0"
     git: _Git | None = None
     calls: _Calls = field(default_factory=_Calls)
     probe: _Probe = field(default_factory=_Probe)
@@ -81,7 +89,16 @@ def read_entry(folder: Path, *, own: bool = False) -> Fault:
     """Return the entry in a folder, checked."""
     file = shown(folder / "fault.toml")
     text = read_text(folder / "fault.toml")
-    entry = checked(parse_toml(text, file), _Entry, text, file, {"fix_python": 'fix_python = "3.10"'})
+    data = parse_toml(text, file)
+    if _is_newer(needs_release := str(data.get("min_envcheck", "0"))):
+        doubt = Doubt(file, line_of_key(text, "min_envcheck"), "min_envcheck", needs_release)
+        return Fault(
+            folder.name, f"needs envcheck {needs_release}", "", "unread", "advisory", "", doubts=(doubt,), own=own
+        )
+    doubts = tuple(Doubt(file, line_of_key(text, key), key) for key in drop_unknown_keys(data, _Entry))
+    entry = checked(
+        data, _Entry, text, file, {"fix_python": 'fix_python = "3.10"', "min_envcheck": 'min_envcheck = "0.2"'}
+    )
     if not ID.fullmatch(folder.name):
         hint = "name the folder with small letters, digits and hyphens"
         raise EnvcheckError(f"`{folder.name}` cannot be an id", file=file, hint=hint)
@@ -95,7 +112,7 @@ def read_entry(folder: Path, *, own: bool = False) -> Fault:
                 message, file=file, line=line_of(text, item), hint="see docs/writing-probes.md"
             ) from error
 
-    script = None if entry.kind == "removal" else folder / "probe.py"
+    script = None if entry.kind == "removal" or entry.withdrawn else folder / "probe.py"
     digest = probe_digest(read_text(script), entry.probe.env) if script else ""
     package, needs = family(entry.package), tuple(map(family, entry.needs))
     affected = tuple(parsed(item, parse_range) for item in entry.affected)
@@ -111,8 +128,15 @@ def read_entry(folder: Path, *, own: bool = False) -> Fault:
         "git": entry.git and History(**asdict(entry.git)),
     }
     values |= asdict(values.pop("probe")) | asdict(values.pop("evidence"))
+    values |= {"good": values.pop("before") or values["good"], "bad": values.pop("after") or values["bad"]}
+    del values["min_envcheck"]
+    if entry.withdrawn:  # It keeps its id, so that an ignore or a baseline that names it stays valid.
+        values |= {"apis": (), "calls": (), "affected": (), "errors": (), "watch": ()}
+    trigger = read_text(folder / "trigger.py") if values["watch"] else None
     return Fault(
         id=folder.name,
+        doubts=doubts,
+        trigger_digest=probe_digest(f"{trigger}{entry.watch}", {})[:16] if trigger else "",
         **values,
         first_affected=first_affected(package, affected),
         folder=str(folder),
@@ -121,6 +145,10 @@ def read_entry(folder: Path, *, own: bool = False) -> Fault:
         confirmed=is_confirmed(folder, digest),
         own=own,
     )
+
+
+def _is_newer(release: str) -> bool:
+    return not within(VERSION, f">={release}") if re.fullmatch(r"\d+(\.\d+)*", release) else False
 
 
 def probe_digest(source: str, env: dict[str, str]) -> str:

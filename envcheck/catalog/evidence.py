@@ -1,15 +1,20 @@
-"""`evidence.json`: what a probe did on real stacks."""
+"""What a probe did on real stacks: `evidence.json` for its own, and `cross-checks.json.xz` for those of others."""
 
 import json
-from collections.abc import Iterable
+import lzma
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from envcheck.host.files import shown, write_text
-from envcheck.host.reading import read_text
+import msgspec
+
+from envcheck.host.files import replace_file, shown, write_text
+from envcheck.host.reading import MAX_FILE_BYTES, read_text
 from envcheck.model.errors import EnvcheckError
 
 FORMAT = 1
+# Cross-checks far outnumber an entry's own runs, and each new stack adds some. Packed, they stay out of diffs.
+_CROSS_CHECKS = "cross-checks.json.xz"
 
 
 @dataclass(frozen=True)
@@ -27,34 +32,52 @@ class Run:
     commit: str | None = None
     device: str | None = None
     found: str | None = None
+    trigger: str | None = None  # The digest of the trigger that was proved here.
+
+    @property
+    def is_cross_check(self) -> bool:
+        return not (self.stack or self.expected)
 
 
-def read_runs(folder: Path, digest: str) -> list[Run] | None:
-    """The runs of the probe with this digest. None if the evidence is of another probe."""
-    path = folder / "evidence.json"
+def read_runs(folder: Path, digest: str, *, cross_checks: bool = True) -> list[Run] | None:
+    """Return the runs of the probe with this digest. None if the evidence is of another probe."""
+    runs = _read(folder / "evidence.json", digest)
+    return runs + (_read(folder / _CROSS_CHECKS, digest) or []) if runs and cross_checks else runs
+
+
+def _read(path: Path, digest: str) -> list[Run] | None:
     if not path.exists():
         return []
     try:
-        data = json.loads(read_text(path))
+        is_packed = path.suffix == ".xz"
+        data = json.loads(
+            lzma.LZMADecompressor().decompress(path.read_bytes(), MAX_FILE_BYTES) if is_packed else read_text(path)
+        )
         if data["format"] != FORMAT:
             raise ValueError(f"format {data['format']} is not known to this envcheck")
-        return [Run(**run) for run in data["runs"]] if data["probe_sha256"] == digest else None
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        return msgspec.convert(data["runs"], list[Run]) if data["probe_sha256"] == digest else None
+    except (ValueError, KeyError, TypeError, RecursionError, lzma.LZMAError, msgspec.ValidationError) as error:
         raise EnvcheckError(
             f"cannot read the evidence: {error}",
             file=shown(path),
             line=getattr(error, "lineno", None),
-            hint=f"delete the file and run `envcheck evidence {folder.name}`",
+            hint=f"delete the file and run `envcheck evidence {path.parent.name}`",
         ) from error
 
 
-def write_runs(folder: Path, digest: str, runs: Iterable[Run]) -> None:
-    """Replace the evidence, a run to a line."""
+def write_runs(folder: Path, digest: str, runs: Sequence[Run]) -> None:
+    """Replace the evidence."""
+    write_text(folder / "evidence.json", _as_text(digest, [run for run in runs if not run.is_cross_check]))
+    others = [run for run in runs if run.is_cross_check]
+    if others or (folder / _CROSS_CHECKS).exists():
+        replace_file(folder / _CROSS_CHECKS, lzma.compress(_as_text(digest, others).encode()))
+
+
+def _as_text(digest: str, runs: Sequence[Run]) -> str:
     rows = ",\n".join("    " + json.dumps({key: value for key, value in asdict(run).items() if value}) for run in runs)
-    text = f'{{\n  "format": {FORMAT},\n  "probe_sha256": "{digest}",\n  "runs": [\n{rows}\n  ]\n}}\n'
-    write_text(folder / "evidence.json", text)
+    return f'{{\n  "format": {FORMAT},\n  "probe_sha256": "{digest}",\n  "runs": [\n{rows}\n  ]\n}}\n'
 
 
 def is_confirmed(folder: Path, digest: str) -> bool:
-    """Whether the present probe has both failed and passed on a real stack."""
-    return {"reproduced", "passed"} <= {run.status for run in read_runs(folder, digest) or ()}
+    """Return whether the present probe has both failed and passed on a real stack."""
+    return {"reproduced", "passed"} <= {run.status for run in read_runs(folder, digest, cross_checks=False) or ()}

@@ -55,6 +55,9 @@ def problem(fault: Fault, message: str) -> Finding:
 
 
 def _problems(fault: Fault) -> Iterator[str]:
+    yield from (f"unknown key `{doubt.key}`" for doubt in fault.doubts if not doubt.needs)
+    if fault.withdrawn:
+        return
     if fault.kind == "removal":
         if not fault.errors:
             yield "it has neither a probe nor an error text"
@@ -63,8 +66,12 @@ def _problems(fault: Fault) -> Iterator[str]:
     if runs is None:
         yield "the probe has changed since its evidence"
         return
-    if fault.is_fault and not fault.own and not (fault.url and fault.remedy):
+    if (fault.is_fault or fault.is_change) and not fault.own and not (fault.url and fault.remedy):
         yield "it needs a `url` and a `remedy`"
+    if fault.is_change and not (fault.confirmed and fault.apis and fault.affected):
+        yield "a change needs `apis`, `affected`, and a run on each side of its boundary"
+    if fault.watch and fault.bad and fault.trigger_digest not in {run.trigger for run in runs}:
+        yield "its trigger has not been proved"
     for stack in sorted(set(fault.stacks) - {run.stack for run in runs}):
         yield f"no run on `{stack}`"
     if unrecorded := {name for run in runs for name in mentioned(fault) if name not in run.packages}:

@@ -49,7 +49,9 @@ def _load(root: Path, cache: Cache, *, own: bool) -> Catalog:
     catalog: Catalog | None = cache.get("catalog", folders, own)
     if catalog is None:
         watched = stamps(
-            f"{folder}/{name}" for folder in folders for name in ("fault.toml", "probe.py", "evidence.json")
+            f"{folder}/{name}"
+            for folder in folders
+            for name in ("fault.toml", "probe.py", "trigger.py", "evidence.json")
         )
         catalog = {fault.id: fault for fault in (read_entry(Path(folder), own=own) for folder in folders)}
         cache.put("catalog", folders, own, value=catalog, watch=watched)

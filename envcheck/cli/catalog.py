@@ -14,6 +14,7 @@ def evidence(
     good: Annotated[list[str] | None, Option(metavar="PYTHON", help="A ready interpreter that does not.")] = None,
     no_cross_check: Annotated[bool, Option("--no-cross-check", help="Run each probe on its own stacks only.")] = False,
     lint: Annotated[bool, Option("--lint", help="Build nothing: hold the entries to their evidence.")] = False,
+    triggers: Annotated[bool, Option("--triggers", help="Prove the triggers only.")] = False,
     form: options.Format = "text",
     verbose: options.Verbose = False,
     quiet: options.Quiet = False,

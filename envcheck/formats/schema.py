@@ -37,6 +37,21 @@ def checked(data: Any, schema: type[T], text: str, file: str, examples: Mapping[
         raise EnvcheckError(message, file=file, line=line_of_key(text, key), hint=hint) from error
 
 
+def drop_unknown_keys(data: dict[str, Any], schema: type) -> list[str]:
+    """Remove and return the keys that a later release may have added. A key that looks like a typo stays."""
+    dropped = []
+    tables = [(data, msgspec.inspect.type_info(schema))]
+    for table, info in tables:
+        known = {item.name: item.type for item in getattr(info, "fields", ())}
+        for key in list(table) if known else ():
+            if key in known and isinstance(table[key], dict):
+                tables.append((table[key], getattr(known[key], "types", [known[key]])[0]))
+            elif key not in known and not suggestion(key, _keys(info)):
+                del table[key]
+                dropped.append(key)
+    return dropped
+
+
 def line_of_key(text: str, key: str) -> int | None:
     """Return the line that sets a key. In pyproject.toml, the search starts at envcheck's own table."""
     pattern = re.compile(rf"""^[ \t\["']*(tool\.envcheck\.)?{re.escape(key)}\b""", re.MULTILINE)

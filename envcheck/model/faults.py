@@ -59,6 +59,16 @@ class History:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """What this envcheck cannot read of an entry: one key, or all of it if it `needs` a later release."""
+
+    file: str
+    line: int | None
+    key: str
+    needs: str | None = None
+
+
+@dataclass(frozen=True)
 class Fault:
     """One entry. `docs/writing-probes.md` describes the fields."""
 
@@ -80,6 +90,9 @@ class Fault:
     first_affected: str | None = None  # Worked out from `affected`.
     errors: tuple[str, ...] = ()
     other_causes: bool = False
+    watch: tuple[str, ...] = ()  # The functions whose arguments `trigger.py` judges.
+    withdrawn: str | None = None  # Why the entry no longer counts.
+    doubts: tuple[Doubt, ...] = ()
     git: History | None = None
     isolated: bool = False
     cache: bool = True
@@ -93,6 +106,7 @@ class Fault:
     script: str | None = None
     arguments: tuple[str, ...] = ()  # For the script's `probe()`; only the kernels take any.
     digest: str = ""
+    trigger_digest: str = ""
     confirmed: bool = False
     own: bool = False  # From the project's folder.
 
@@ -103,12 +117,17 @@ class Fault:
 
     @property
     def is_fault(self) -> bool:
-        """Whether it is a known regression, as opposed to a general check or an error text."""
-        return self.kind not in ("kernel", "health", "removal")
+        """Whether it is a known regression, as opposed to a general check, an error text or an intended change."""
+        return self.kind not in ("kernel", "health", "removal", "change", "unread") and not self.withdrawn
+
+    @property
+    def is_change(self) -> bool:
+        """Whether it is an answer that changed on purpose."""
+        return self.kind == "change" and not self.withdrawn
 
     @property
     def label(self) -> str:
         """How far the entry has been proved, or what else it is."""
         if not self.is_fault:
-            return self.kind
+            return "withdrawn" if self.withdrawn else self.kind
         return "confirmed" if self.confirmed else "unconfirmed"

@@ -135,6 +135,7 @@ class EvidenceOptions(Options):
     good: Sequence[PathLike] = ()
     cross_check: bool = True
     lint: bool = False
+    triggers: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,6 +57,8 @@ class Why(Enum):
     NO_PROBE = "unchecked: no probe"
     UNKNOWN_IGNORE = "input: unknown id"
     IDLE_IGNORE = "input: passed probe"
+    UNKNOWN_KEY = "input: key of an entry"
+    NEWER_ENTRY = "unchecked: entry"
     PIP_LEFT_OUT = "input: explicit list"
     NO_HASHES = "input: pins"
     NOT_IN_LOCK = "extra: left in place"

@@ -22,11 +22,13 @@ def describe(fault: Fault) -> dict[str, Any]:
         "reach": fault.reach,
         "device": fault.device,
         "status": fault.label,
-        "confirmed": fault.label == "confirmed",
+        "confirmed": fault.confirmed and (fault.is_fault or fault.is_change),
         "affected": ranges.describe(fault) or None,
         "description": fault.description,
         "remedy": fault.remedy,
         "apis": [api.name for api in fault.apis],
+        "watch": fault.watch,
+        "withdrawn": fault.withdrawn,
         "own": fault.own,
     }
 
@@ -34,11 +36,9 @@ def describe(fault: Fault) -> dict[str, Any]:
 def listing(faults: Sequence[Fault]) -> Report:
     """Return the report of `probe --list`."""
     tally = Counter(fault.label for fault in faults)
+    nouns = {"change": "change", "kernel": "kernel", "health": "health check", "removal": "error text"}
     summary = f"{count(tally['confirmed'], 'confirmed fault')}, {tally['unconfirmed']} unconfirmed; "
-    summary += (
-        f"{count(tally['kernel'], 'kernel')}, {count(tally['health'], 'health check')}, "
-        f"{count(tally['removal'], 'error text')} with no probe"
-    )
+    summary += ", ".join(count(tally[label], noun) for label, noun in nouns.items()) + " with no probe"
     rows = tuple((fault.id, fault.label, f"{fault.package} {fault.title}") for fault in faults)
     return Report(
         "probe",

@@ -69,6 +69,11 @@ _SENTENCES = {
     ),
     Why.UNKNOWN_IGNORE: ("the ignore of {id} matches nothing: no fault has that id", "{advice}"),
     Why.IDLE_IGNORE: ("the ignore of {id} matches nothing: its probe passes", "remove it"),
+    Why.UNKNOWN_KEY: (
+        "this envcheck does not know the key `{key}`, and passes over it",
+        "upgrade envcheck, or remove it",
+    ),
+    Why.NEWER_ENTRY: ("this entry was not run: it needs envcheck {needs} or later", "upgrade envcheck"),
     Why.PIP_LEFT_OUT: (
         "an explicit list holds conda packages only, so it leaves out {names}",
         "conda-lock.yml holds both",

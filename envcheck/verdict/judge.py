@@ -46,11 +46,12 @@ class Case:
 
     def request(self, inventory: Inventory) -> Request:
         """Return what must be observed of an environment for this case."""
-        # A kernel for a library that is absent is not worth a line.
+        # A change is nothing wrong, and a kernel for a library that is absent is not worth a line.
         wanted = (
             fault
             for fault in self.faults
-            if fault.kind != "kernel" or fault.id in self.policy.named or not inventory.lacks(fault)
+            if fault.id in self.policy.named
+            or not (fault.is_change or (fault.kind == "kernel" and inventory.lacks(fault)))
         )
         locks = self.declared.locks if self.declared and self.device != "cpu" and not self.is_proof else ()
         needs_driver = any(cuda_needed(lock.packages) for lock in locks)
@@ -227,6 +228,9 @@ def _not_run(case: Case, faults: Sequence[Fault], results: probes.Results, inven
     for fault in faults:
         if fault.id in case.policy.named and results[fault.id].status == "skipped":
             yield Reason(Why.DID_NOT_RUN, fault.package, {"detail": results[fault.id].reason or ""}, fault=fault)
+    for doubt in (doubt for fault in case.faults for doubt in fault.doubts):
+        why, facts = Why.NEWER_ENTRY if doubt.needs else Why.UNKNOWN_KEY, {"key": doubt.key, "needs": doubt.needs or ""}
+        yield Reason(why, facts=facts, file=doubt.file, line=doubt.line)
     is_empty = not any(fault.package in inventory.stack.versions for fault in case.faults)
     if is_empty and not (case.declared or case.policy.named):
         yield Reason(Why.NO_PROBE)

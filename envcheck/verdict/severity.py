@@ -65,7 +65,7 @@ class Policy:
         return self.strictly(replace(reason, severity="warning") if is_unproved else reason)
 
     def _of_use(self, fault: Fault, use: Use | None) -> Severity:
-        if fault.reach == "advisory":
+        if fault.reach == "advisory" or fault.is_change:
             return "note"
         if fault.reach == "everyone" or fault.id in self.named or (use and use.chance == "likely"):
             return "error"

@@ -32,14 +32,19 @@ def evidence(options: EvidenceOptions, context: Context) -> Report:
             raise EnvcheckError("--bad and --good take the id of one entry", hint=hint)
         record_ready(chosen[0], options.bad, options.good)
     elif not options.lint:
-        findings += record_stacks(
-            [fault for fault in chosen if fault.script], catalog if options.cross_check else {}, options.progress
-        )
+        others = catalog if options.cross_check and not options.triggers else {}
+        runnable = [fault for fault in chosen if fault.script]
+        findings += record_stacks(runnable, others, options.progress, only_triggers=options.triggers)
     chosen = [read_entry(Path(fault.folder), own=fault.own) for fault in chosen]
     findings += [finding for fault in chosen for finding in linting.lint(fault)]
     findings += [linting.problem(fault, message) for fault in chosen for message in misjudged_calls(fault)]
     unconfirmed = [fault.id for fault in chosen if fault.label == "unconfirmed"]
     summary = f"{count(sum(fault.label == 'confirmed' for fault in chosen), 'fault')} confirmed"
+    for number, noun in (
+        (sum(item.is_change for item in chosen), "change"),
+        (sum(bool(item.watch) for item in chosen), "trigger"),
+    ):
+        summary += f", {count(number, noun)}" if number else ""
     summary += f"; unconfirmed: {', '.join(unconfirmed)}" if unconfirmed else ""
     return Report(
         "evidence",
