@@ -61,7 +61,7 @@ class Revival:
         resolver = resolver or self.resolver
         while True:
             solution, held = self._on_some_python([*self.limits, *more], resolver)
-            self.newest = solution.stack.versions | self.newest
+            self.newest = self.newest or solution.stack.versions
             if not (
                 unmet := {limit: reason for limit, reason in self._unmet_wishes(solution) if limit not in self.limits}
             ):
@@ -148,14 +148,13 @@ class Revival:
                     detail=last.log[-1500:],
                     hint="pin the packages whose versions you know, or try --as-of DATE",
                 )
-            limits = some(
-                (
-                    name + " " + solution.stack.versions[name]
-                    for name in dict.fromkeys(solution.stack.versions)
-                    if self.newest.get(name) != solution.stack.versions[name]
-                ),
-                4,
+            versions = solution.stack.versions
+            held = {limit.name for limit in self.limits}
+            older = sorted(
+                (name for name in versions if self.newest.get(name) != versions[name]),
+                key=lambda name: name not in held,
             )
+            limits = some((f"{name} {versions[name]}" for name in older), 4)
             with self.resolver.progress.step(
                 f"Trial {len(self._tried) + 1} of at most {MAX_TRIALS}: {limits or 'the newest releases'}"
             ):

@@ -124,7 +124,11 @@ class Wishes:
         for name, lines in (*found.names.items(), *found.keywords.items()):
             is_used = name.partition("(")[0] in usage.names and name.partition(".")[0] not in usage.local
             history = self.histories.of_name(name) if is_used else None
-            if history and (mask := history.having(name)) != history.every and not self._is_backported(name, history):
+            if history is None or self._is_backported(name, history):
+                continue
+            # A keyword that came and went with its function adds nothing.
+            usual = history.having(name.partition("(")[0]) if "(" in name else history.every
+            if (mask := history.having(name)) != usual:
                 yield Need(history, name, mask, file, lines[0])
         python = self.histories.of_package("python")
         if python and (found.python_2 or found.python_3):

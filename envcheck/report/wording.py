@@ -87,7 +87,7 @@ _SENTENCES = {
         "{package} {version} cannot be imported",
         "`envcheck verify --files` shows what is damaged; to install it again, " + _RUN,
     ),
-    Why.IMPORT_BY_VERSION: ("{module} cannot be imported with {package} {version}: {change}", "{general}"),
+    Why.IMPORT_BY_VERSION: ("{module} cannot be imported {beside}: {change}", "{general}"),
     Why.IMPORT_NEEDS: ("`{subject}` cannot be imported", "install what it lacks, and declare that"),
     Why.UNAVAILABLE: ("{package} {version} lacks what the code uses: {change}", "{general}"),
     Why.NO_SUCH_NAME: (
@@ -157,6 +157,7 @@ def _filled(reason: Reason) -> tuple[str, str]:
         "probes": f"{count(len(ids), 'probe')} ({some(ids, 3)})" if len(ids) > 1 else some(ids),
         "parts": some(dict.fromkeys(_filled(part)[0] for part in reason.parts if reason.why is Why.STALE), 3),
         "change": title(reason.cause) if reason.cause else "",
+        "beside": f"with {reason.package} {facts['version']}" if facts.get("version") else "here",
         "general": _without_move(reason.cause) if reason.cause else "",
         **facts,
     }
