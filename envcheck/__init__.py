@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from envcheck.model.report import Finding, Report
     from envcheck.workflows.bisect import bisect
     from envcheck.workflows.cache import cache
+    from envcheck.workflows.compare import compare
     from envcheck.workflows.diff import diff
     from envcheck.workflows.evidence import evidence
     from envcheck.workflows.explain import explain
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from envcheck.workflows.lock import lock
     from envcheck.workflows.new_probe import new_probe
     from envcheck.workflows.probe import probe
+    from envcheck.workflows.run import run
     from envcheck.workflows.sync import sync
     from envcheck.workflows.verify import verify
 
@@ -29,6 +31,7 @@ __all__ = [
     "Report",
     "bisect",
     "cache",
+    "compare",
     "diff",
     "evidence",
     "explain",
@@ -37,6 +40,7 @@ __all__ = [
     "lock",
     "new_probe",
     "probe",
+    "run",
     "sync",
     "verify",
 ]

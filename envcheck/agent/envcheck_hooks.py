@@ -31,20 +31,25 @@ def called(number, arguments):
         listener(arguments)
 
 
-def listen(owner, name, listener):
-    # type: (Any, str, Listener) -> bool
-    """Have a function of a module, or a method or property of a class, tell its arguments by name.
+def listen(module, dotted, listener):
+    # type: (str, str, Listener) -> bool
+    """Have a function of an imported module, or a method or property of its class, tell its arguments by name.
 
     Returns False if that cannot be done unnoticed, as for a ufunc or a method of a type that is written in C.
     """
-    holders = inspect.getmro(owner) if inspect.isclass(owner) else ()
-    value = next((vars(item)[name] for item in holders if name in vars(item)), None) or getattr(owner, name)
+    owner, name = sys.modules[module], dotted.rpartition(".")[2]  # type: tuple[Any, str]
+    for part in dotted.split(".")[:-1]:
+        owner = getattr(owner, part)
+    holder = (
+        next((item for item in inspect.getmro(owner) if name in vars(item)), None) if inspect.isclass(owner) else None
+    )
+    value = vars(holder)[name] if holder else getattr(owner, name)
     function = _python_function(value)
     if id(function or value) not in _HOOKED:
         number = len(_LISTENERS)
         _LISTENERS.append([])
         if function is not None:
-            function.__code__ = _with_statement(function, number)
+            function.__code__ = _with_statement(function, number, holder.__name__ if holder else "Owner")
         elif callable(value) and not inspect.isclass(value) and not type(value).__module__.startswith("numpy"):
             value = _Compiled(value, number, owner, name)
             setattr(owner, name, value)
@@ -68,9 +73,9 @@ def _python_function(value):
     return None
 
 
-def _with_statement(function, number):
-    # type: (Any, int) -> Any
-    """Return a function's code with a call of `called` before its first statement."""
+def _with_statement(function, number, owner):
+    # type: (Any, int, str) -> Any
+    """Return a function's code with a call of `called` before its first statement. `owner` is its class."""
     code = function.__code__
     lines, first = inspect.getsourcelines(code)
     source = "".join(lines)
@@ -87,8 +92,6 @@ def _with_statement(function, number):
     definition.body.insert(ast.get_docstring(definition, False) is not None, statement)
 
     # The function's closure and private names must compile as they did in its own class or function.
-    qualified = getattr(code, "co_qualname", getattr(function, "__qualname__", "")).split(".")
-    owner = qualified[-2] if len(qualified) > 1 and qualified[-2] != "<locals>" else "Owner"
     around = ast.parse("def outer(%s):\n class %s: pass" % (", ".join(code.co_freevars), owner))  # type: Any
     around.body[0].body[0].body = [definition]
     made = compile(around, code.co_filename, "exec", code.co_flags & _FUTURE_FLAGS, True)
@@ -158,20 +161,3 @@ class _Compiled(object):
     def __class__(self):
         # type: () -> Any
         return self._function.__class__
-
-
-def find(dotted, wait):
-    # type: (str, bool) -> tuple[Any, str] | None
-    """Return the module or class that holds a name, and the name's last part.
-
-    With `wait`, no module is imported for it, and None means that the program has not imported it yet.
-    """
-    parts = dotted.split(".")
-    modules = next((index for index, part in enumerate(parts[1:-1], 1) if part.lstrip("_")[:1].isupper()), -1)
-    name = ".".join(parts[:modules])
-    if not wait:
-        __import__(name)
-    owner = sys.modules.get(name)
-    for part in parts[modules:-1] if owner is not None else ():
-        owner = getattr(owner, part)
-    return None if owner is None else (owner, parts[-1])

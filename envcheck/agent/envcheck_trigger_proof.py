@@ -32,8 +32,9 @@ def probe(folder, *names):
                 raise _Hurt()
 
     for name in names:
-        owner, last = envcheck_hooks.find(name, False) or (None, "")
-        if not envcheck_hooks.listen(owner, last, ask):
+        module, _, dotted = name.partition(":")
+        __import__(module)
+        if not envcheck_hooks.listen(module, dotted, ask):
             raise CouldNotTell("%s cannot be watched" % name)
     try:
         trigger["harmless"]()

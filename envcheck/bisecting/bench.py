@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from envcheck.bisecting.search import Verdict
@@ -51,6 +51,7 @@ class Bench:
     repeat: int
     timeout: float
     trials: list[Trial] = field(default_factory=list)
+    test: Callable[[str, Inventory], Trial] | None = None  # In place of the command or the probe.
 
     def install(self, packages: Sequence[LockedPackage]) -> Inventory:
         """Make the prefix hold exactly these."""
@@ -79,8 +80,8 @@ class Bench:
 
     def run(self, label: str) -> Trial:
         """Try the prefix as it is. One bad run among the repeats makes it bad."""
-        runs = []
-        for _ in range(self.repeat):
+        runs = [self.test(label, self.inventory())] if self.test else []
+        for _ in range(0 if self.test else self.repeat):
             runs.append(self._run_probe(label, self.probe) if self.probe else self._run_command(label))
             if runs[-1].verdict == "bad":
                 break

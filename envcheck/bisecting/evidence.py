@@ -110,7 +110,7 @@ def _trigger_stack(fault: Fault) -> tuple[str, ...]:
 
 def _trigger_failure(fault: Fault, runner: LocalRunner) -> str | None:
     """Return why a trigger does not tell the probe's call from its harmless ones."""
-    script, arguments = agent_script("envcheck_trigger_proof.py"), (fault.folder, *fault.watch)
+    script, arguments = agent_script("envcheck_trigger_proof.py"), (fault.folder, *fault.watched)
     proof = replace(fault, id="trigger", kind="health", isolated=True, cache=False, script=script, arguments=arguments)
     return runner.run([proof]).results[0].reason
 

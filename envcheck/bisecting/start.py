@@ -68,30 +68,37 @@ def in_locks(locks: list[Lock], bench: Bench, folder: Path, context: Context) ->
     """The boundary of each package in the smallest failing set, and that set in words."""
     if locks[0].conda != locks[1].conda:
         raise EnvcheckError("one lock has conda packages and the other has none", hint="give two locks of one project")
-    python = lock_python(locks[0], this_platform()) or ""
-    if not locks[0].conda:
-        minor = series(python)
-        target = None if minor and not context.named_target else context.inventory().target
-        bench.installer.base_python = target.python if target else minor
-        python = target.version if target else python
-    sides: list[dict[tuple[str, str], LockedPackage]] = []
-    for lock in locks:
-        markers = markers_for(this_platform(), lock_python(lock, this_platform()) or python)
-        if reason := misfit(lock, this_platform(), markers):
-            raise EnvcheckError(
-                f"the lock cannot be installed here: {reason}",
-                file=lock.file,
-                hint="bisect on a platform that both locks have",
-            )
-        packages = applicable(lock, this_platform(), markers)
-        sides.append(
-            {
-                (item.manager, item.key): item
-                for item in packages
-                if lock.format == "conda-lock" or "main" in item.categories
-            }
-        )
-        bench.installer.options = [*bench.installer.options, *(lock.provenance.indexes if lock.provenance else ())]
+    bench.installer.base_python, python = base_python_for(locks[0], context)
+    bench.installer.options = [option for lock in locks if lock.provenance for option in lock.provenance.indexes]
+    return between(packages_here(locks[0], python), packages_here(locks[1], python), python, bench, folder)
+
+
+def base_python_for(lock: Lock, context: Context) -> tuple[str | None, str]:
+    """Return what to make a venv for a lock from, if it needs one, and the version of its Python."""
+    python = lock_python(lock, this_platform()) or ""
+    if lock.conda:
+        return None, python
+    if python and not context.named_target:
+        return series(python), python
+    target = context.inventory().target
+    return target.python, target.version
+
+
+def packages_here(lock: Lock, python: str) -> list[LockedPackage]:
+    """Return what a lock installs on this machine."""
+    markers = markers_for(this_platform(), lock_python(lock, this_platform()) or python)
+    if reason := misfit(lock, this_platform(), markers):
+        message = f"the lock cannot be installed here: {reason}"
+        raise EnvcheckError(message, file=lock.file, hint="use a platform that the lock has")
+    packages = applicable(lock, this_platform(), markers)
+    return [item for item in packages if lock.format == "conda-lock" or "main" in item.categories]
+
+
+def between(
+    good: Sequence[LockedPackage], bad: Sequence[LockedPackage], python: str, bench: Bench, folder: Path
+) -> tuple[Found, list[str]]:
+    """Return the same for two sets of packages."""
+    sides = [{(str(item.manager), item.key): item for item in side} for side in (good, bad)]
     search = TwoLocks(bench, sides[0], sides[1])
     culprits, forced = search.culprits()
     found, changes = [], []

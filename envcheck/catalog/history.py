@@ -56,7 +56,10 @@ def _history(package: str) -> History | None:
     if package == "python":  # The module of the built-in names was renamed, and its members are listed as one.
         masks |= {"__builtin__": 1}
     return History(
-        package, tuple(Series(**item | {"pythons": tuple(item["pythons"])}) for item in document["series"]), masks
+        package,
+        tuple(Series(**item | {"pythons": tuple(item["pythons"])}) for item in document["series"]),
+        masks,
+        tuple(document.get("beside", ())),
     )
 
 

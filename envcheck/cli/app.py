@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from envcheck.cli import bisecting, building, catalog, checking
+from envcheck.cli import bisecting, building, catalog, checking, running
 from envcheck.model.version import VERSION
 
 # Plain help, since importing rich for it would slow every commit.
@@ -44,6 +44,7 @@ def _root(
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(checking.verify, checking.probe, building.lock, building.sync, checking.explain, bisecting.bisect, checking.diff),
     *(building.init, catalog.new_probe, catalog.evidence, checking.cache),
+    *(running.run, running.compare),
 )
 for _command in _COMMANDS:
     app.command()(_command)

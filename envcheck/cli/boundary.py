@@ -5,7 +5,7 @@ import signal
 import sys
 import traceback
 from dataclasses import replace
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 import envcheck
 from envcheck.cli import replay
@@ -16,7 +16,7 @@ from envcheck.report.output import print_error, print_report, progress_for, rend
 INTERRUPTED = 130
 
 
-def finish(command: str, given: dict[str, Any]) -> NoReturn:
+def finish(command: str, given: dict[str, Any], stream: TextIO | None = None) -> NoReturn:
     """Call the API's function for a command with the values of its flags, print the outcome and exit."""
     given = dict(given)
     form, verbose = given.pop("form"), given.pop("verbose", False)
@@ -41,7 +41,7 @@ def finish(command: str, given: dict[str, Any]) -> NoReturn:
             print_error(command, failure, form)
         else:
             code = report.exit_code
-            print_report(report, form, verbosity)
+            print_report(report, form, verbosity, stream)
             _remember(report, form, verbosity)
     except KeyboardInterrupt:
         code = INTERRUPTED

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from envcheck.model.errors import EnvcheckError
@@ -62,6 +62,16 @@ def write_text(path: Path, text: str) -> None:
             file=shown(path),
             hint="check the folder's permissions and free space; what was there is unchanged",
         ) from error
+
+
+def check_replaceable(path: Path, is_ours: Callable[[Path], bool], what: str) -> None:
+    """Refuse, before any work is done, an output file that holds something of the user's."""
+    if path.is_dir() or (path.exists() and path.stat().st_size and not is_ours(path)):
+        raise EnvcheckError(
+            f"this exists, and is not {what} that envcheck wrote",
+            file=shown(path),
+            hint="give another name, or remove it",
+        )
 
 
 def shown(path: str | os.PathLike[str]) -> str:

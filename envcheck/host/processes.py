@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import IO
 from envcheck.model.errors import EnvcheckError
 
 _KEPT_OUTPUT = 8_000_000
+_PASSED_ON = ("SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,39 @@ def run(
             except subprocess.TimeoutExpired:
                 status = None
         return Finished(status, _end_of(stdout), _end_of(stderr))
+
+
+def run_attached(argv: Sequence[str], env: Mapping[str, str], cwd: Path, *, stdout_to_stderr: bool = False) -> int:
+    """Run a child as the shell would have: on this process's streams, and with the signals that this process gets."""
+    try:
+        child = subprocess.Popen(argv, env=env, cwd=cwd, stdout=2 if stdout_to_stderr else None, close_fds=False)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise EnvcheckError(f"cannot run {argv[0]}: {reason}", hint="check that it is executable") from error
+
+    def pass_on(number: int, _frame: object) -> None:
+        if signal.Signals(number).name not in ("SIGINT", "SIGQUIT") or not _has_keyboard():
+            child.send_signal(number)
+
+    names = _PASSED_ON if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    handlers = {number: signal.signal(number, pass_on) for number in numbers}
+    try:
+        return child.wait()
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _has_keyboard() -> bool:
+    """Return whether a terminal sends Ctrl-C to this process and to its children alike."""
+    if sys.platform == "win32":
+        return True
+    try:
+        with open("/dev/tty", "rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False
 
 
 def _end_of(stream: IO[bytes]) -> str:

@@ -37,7 +37,9 @@ def prove(solution: Solution, bench: Bench) -> Proof:
     verdict = replace(verdict, reasons=tuple(map(without_advice, kept)), requirements=())
     imported = sorted({family(item.key) for item in case.names(inventory).packages.values()})
     record = proof_record(verdict, case, bool(imported or bench.command)) | {"imported": imported}
-    if bench.excused or any(item.why is Why.NOT_INSTALLED for item in verdict.reasons):
+    if bench.excused or any(
+        item.why in (Why.NOT_INSTALLED, Why.NO_SUCH_NAME, Why.IMPORT_NEEDS) for item in verdict.reasons
+    ):
         record["status"] = (
             "proved" if bench.command and not bench.excused else "not proved: some of the code cannot run"
         )

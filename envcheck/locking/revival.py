@@ -24,7 +24,7 @@ from envcheck.locking.wishes import Wishes
 from envcheck.model.errors import InstallFailed, NoSolution, OutOfTrials
 from envcheck.model.history import Series
 from envcheck.model.platforms import series
-from envcheck.model.reasons import Reason
+from envcheck.model.reasons import Reason, Why
 from envcheck.model.requirements import Requirement
 from envcheck.model.text import some
 
@@ -92,7 +92,9 @@ class Revival:
             if setback.is_doubtful:
                 self.bench.hopeless.add(setback.signature)
                 self._tried.clear()
-            elif not self._by_date(setback, solution):
+            elif setback.unbuilt and not (self.resolver.python and self._pythons_for(setback)):
+                raise setback.unbuilt
+            elif setback.unbuilt or not self._by_date(setback, solution):
                 raise Stuck(setback, self._pythons_for(setback))
 
     def _unmet_wishes(self, solution: Solution) -> Iterator[tuple[Limit, Reason]]:
@@ -145,7 +147,7 @@ class Revival:
                 last = next(item for item in reversed(self._tried.values()) if item)
                 raise OutOfTrials(
                     f"gave up after {len(self._tried)} trials; a stack that works may still exist",
-                    detail=last.log[-1500:],
+                    detail=last.ending,
                     hint="pin the packages whose versions you know, or try --as-of DATE",
                 )
             versions = solution.stack.versions
@@ -178,20 +180,19 @@ class Revival:
                 yield Limit(cause.package, cause.clause, is_needed=cause.package not in versions)
             if cause.subject.startswith("distutils"):
                 yield Limit("setuptools", "", is_needed=True)
+        # A package may offer a name only where another one is installed, as scipy.misc does with Pillow.
+        history = self.wishes.histories.of_package(setback.reason.package or "")
+        if history and setback.reason.why is Why.NO_SUCH_NAME:
+            yield from (Limit(name, "", is_needed=True) for name in history.beside if name not in versions)
         # An installed package may import another one without declaring it.
-        absent = re.search(r"No module named '?(\w+)'?$", setback.reason.found or "")
-        if (
-            absent
-            and setback.suspects
-            and (name := self.wishes.histories.distribution_of(absent[1]))
-            and name not in versions
-        ):
-            yield Limit(name, "", is_needed=True)
+        for module in re.findall(r"No module named '?(\w+)'?$", setback.log, re.MULTILINE)[:2] if setback.suspects else ():
+            if (name := self.wishes.histories.distribution_of(module)) and name not in versions:
+                yield Limit(name, "", is_needed=True)
 
     def _by_traceback(self, setback: Setback, solution: Solution) -> bool:
         for limit in self._remedies(setback, solution):
             outcome = None if limit in self.limits else self._outcome([limit])
-            if outcome and _is_past(setback, outcome[1]):
+            if outcome and (_is_past(setback, outcome[1]) or (limit.is_needed and outcome[1] and outcome[1].unbuilt)):
                 self.limits[limit] = setback.reason
                 return True
         return False
@@ -222,7 +223,8 @@ class Revival:
         self, name: str, solution: Solution, is_good: Callable[[Setback | None], bool], floor: str = "0"
     ) -> str | None:
         """Return the loosest limit on a package with which a trial is good, if there is one above the floor."""
-        bounds = [solution.stack.versions[name]]  # The Nth earlier release is the newest below the Nth of these.
+        # The Nth earlier release is the newest below the Nth of these.
+        bounds = [series(solution.python) if name == "python" else solution.stack.versions[name]]
 
         def is_good_at(index: int) -> bool | None:
             with contextlib.suppress(NoSolution, InstallFailed):
@@ -233,7 +235,8 @@ class Revival:
                 ):
                     bounds.append(earlier)
             outcome = self._outcome([Limit(name, f"<{bounds[index]}")]) if index < len(bounds) else None
-            return is_good(outcome[1]) if outcome and name in outcome[0].stack.versions else None
+            is_untried = outcome is None or (name != "python" and outcome[1] and outcome[1].unbuilt)
+            return is_good(outcome[1]) if outcome and not is_untried and name in outcome[0].stack.versions else None
 
         bad, good = -1, 0
         while not (verdict := is_good_at(good)):
@@ -249,6 +252,8 @@ class Revival:
 
     def _before(self, name: str, bounds: list[str], solution: Solution) -> str | None:
         """Return the start of the series that has the release before the last bound."""
+        if name == "python":
+            return next((item for item in self.wishes.pythons(self.wishes.masks)[::-1] if within(item, f"<{bounds[-1]}")), None)
         versions = self.resolver.solve(
             self.requirements,
             [*self.limits, Limit("python", f"=={series(solution.python)}.*"), Limit(name, f"<{bounds[-1]}")],
@@ -284,6 +289,8 @@ class Revival:
 
 def _is_past(setback: Setback, now: Setback | None) -> bool:
     """Return whether a trial has got past a failure. For a mere doubt, another failure is no progress."""
+    if now and now.unbuilt:
+        return False
     return now is None or (now.signature != setback.signature and (now.is_doubtful or not setback.is_doubtful))
 
 

@@ -67,7 +67,7 @@ def lock_platform(job: Job, resolver: Resolver) -> Locked:
         message = "found no stack on which the code works, though one may exist"
         hint = "check that the failure is not the code's own; pin what you know, or pass --no-prove"
         raise OutOfTrials(
-            message, detail=error.setback.log[-1500:], file=reason.file, line=reason.line, hint=hint
+            message, detail=error.setback.ending, file=reason.file, line=reason.line, hint=hint
         ) from error
     except Unavoidable as error:
         error.platform, error.requirements = resolver.platform, wanted

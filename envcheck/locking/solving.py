@@ -18,6 +18,7 @@ from envcheck.locking.job import Job
 from envcheck.locking.output import assemble
 from envcheck.locking.resolver import Resolver
 from envcheck.locking.search import Locked, lock_platform
+from envcheck.locking.solution import Solution
 from envcheck.model.errors import EnvcheckError, NoSolution
 from envcheck.model.locks import Lock, LockedPackage, Provenance, lock_python
 from envcheck.model.names import canonical, family, pypi_name
@@ -27,6 +28,7 @@ from envcheck.model.report import Target
 from envcheck.model.requirements import LOCATIONS, Manifest
 from envcheck.model.text import suggestion, without_secrets
 from envcheck.project.context import Context
+from envcheck.verdict.changes import change_reasons, crossed
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Solved:
     lock: Lock
     results: dict[str, Locked]
     changes: dict[str, list[Difference]]  # From the earlier lock.
+    crossed: list[Reason]  # The intended changes that those moves cross, where the code uses them.
 
     @property
     def cautions(self) -> list[Reason]:
@@ -76,7 +79,11 @@ def solve_job(job: Job, context: Context) -> Solved:
     as_of = job.as_of.date().isoformat() if job.as_of else None if any(changes.values()) else job.before.as_of
     provenance = replace(_provenance(job, results), as_of=as_of, python=series(target.version) if target else None)
     lock = assemble(job.path, job.form, packages, provenance, job.solver.names if job.solver else (), job.sources)
-    return Solved(lock, results, changes)
+    reasons: list[Reason] = []
+    for name in changes:
+        before, after = Solution(tuple(kept[name]), results[name].solution.python).stack, results[name].solution.stack
+        reasons += change_reasons(crossed(job.case.faults, before, after), before, after, job.case.policy.usage)
+    return Solved(lock, results, changes, reasons)
 
 
 def _provenance(job: Job, results: dict[str, Locked]) -> Provenance:

@@ -1,5 +1,7 @@
 """Try a solution in a scratch prefix: the project's imports and names, and the user's own command."""
 
+import textwrap
+from envcheck.model.errors import InstallFailed
 import os
 import re
 import shlex
@@ -38,6 +40,12 @@ class Setback:
     log: str
     suspects: tuple[str, ...]
     is_doubtful: bool = False  # It may be a slip in the code, which no release would mend.
+    unbuilt: InstallFailed | None = None
+
+    @property
+    def ending(self) -> str:
+        """The last lines of the log, without the frames of the import machinery."""
+        return "\n".join(re.sub(r'(?m)^  File ".*(importlib|envcheck_).*\n(    .*\n)*', "", self.log).splitlines()[-12:])
 
     @property
     def signature(self) -> str:
@@ -93,7 +101,11 @@ class Bench:
 
     def setback(self, solution: Solution) -> Setback | None:
         """Install a solution, and return the first thing that fails in it."""
-        inventory = self.install(solution)
+        try:
+            inventory = self.install(solution)
+        except InstallFailed as error:  # An old source distribution often builds only on a Python of its day.
+            log = textwrap.dedent(error.output or error.detail or "")
+            return Setback(Reason(Why.NOT_BUILT, found=error.message), log, ("python",), unbuilt=error)
         if inventory is None:
             return None
         names = self.case_for(solution).names(inventory)
@@ -110,8 +122,9 @@ class Bench:
         found = []
         for reason in names.reasons(observation):
             lack = observation.lacks.get(reason.subject or "")
-            # The history has shown that no release of a package that it knows has such a name.
-            is_doubtful = reason.why is Why.NO_SUCH_NAME and not self.case.histories.of_package(reason.package or "")
+            # No search helps where the history shows that no release has such a name.
+            history = self.case.histories.of_package(reason.package or "")
+            is_doubtful = reason.why is Why.NO_SUCH_NAME and (not history or reason.subject in history.masks)
             is_failure = (
                 reason.code == "import"
                 or reason.why is Why.UNAVAILABLE

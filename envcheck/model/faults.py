@@ -1,5 +1,6 @@
 """Catalogue entries."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -114,6 +115,11 @@ class Fault:
     def stacks(self) -> tuple[str, ...]:
         """The stacks that the entry is proved on."""
         return self.bad + self.good + self.by_cpu
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        """The names in `watch`, as `module:name`. Only a class starts with a capital."""
+        return tuple(re.sub(r"\.(_*[A-Z][\w.]*|\w+)$", r":\1", name, count=1) for name in self.watch)
 
     @property
     def is_fault(self) -> bool:

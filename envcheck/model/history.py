@@ -1,7 +1,9 @@
 """Which releases of a package have which names."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Protocol
 
 from packaging.version import InvalidVersion, Version
@@ -29,6 +31,16 @@ class History:
     package: str
     series: tuple[Series, ...]
     masks: dict[str, Mask]
+    beside: tuple[str, ...] = ()  # The packages that it was measured with, though it does not declare them.
+
+    @cached_property
+    def _signatures(self) -> dict[str, Mask]:
+        """The series in which each callable's keywords could be read."""
+        found: dict[str, Mask] = defaultdict(int)
+        for name, mask in self.masks.items():
+            if name[-1] == ")":
+                found[name.partition("(")[0]] |= mask
+        return found
 
     @property
     def every(self) -> Mask:
@@ -57,7 +69,7 @@ class History:
         for prefix in prefixes(dotted):
             mask &= self.masks.get(prefix, mask)
         if name != dotted:
-            mask &= self.masks.get(name, mask) | self.masks.get(f"{dotted}(**)", 0)
+            mask &= self.masks.get(name, mask) | self.masks.get(f"{dotted}(**)", 0) | ~self._signatures[dotted]
         return mask
 
     def boundary(self, mask: Mask, version: str | None = None) -> tuple[str, Direction] | None:

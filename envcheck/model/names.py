@@ -85,7 +85,7 @@ def needed_name(dependency: str) -> str:
 
 def module_name(pypi: str) -> str:
     """The likely module of a package whose metadata cannot tell."""
-    return {"scikit-learn": "sklearn", "scikit-image": "skimage"}.get(pypi, pypi.replace("-", "_"))
+    return {"scikit-learn": "sklearn", "scikit-image": "skimage", "pillow": "PIL"}.get(pypi, pypi.replace("-", "_"))
 
 
 @cache

@@ -51,6 +51,26 @@ class Lack:
 
 
 @dataclass(frozen=True)
+class Sighting:
+    """What a fault's trigger said of the calls that one line of the project led to."""
+
+    fault: str
+    file: str | None
+    line: int
+    answer: Literal["hurt", "harmless", "unknown"]
+    chain: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Watch:
+    """What was seen while a program ran."""
+
+    faults: frozenset[str] = frozenset()  # Those whose every call was shown to a trigger.
+    sightings: tuple[Sighting, ...] = ()
+    files: frozenset[str] | None = None  # The project's files that it loaded, where that is known.
+
+
+@dataclass(frozen=True)
 class Observation:
     """Everything that a verdict needs to know of an environment. `formats/observation.py` has its JSON form."""
 
@@ -64,3 +84,4 @@ class Observation:
     gpu: dict[str, dict[str, Any]] = field(default_factory=dict)  # What the driver and each GPU library said.
     driver_cuda: str | None = None
     changed_files: tuple[ChangedFile, ...] = ()
+    watch: Watch | None = None  # Under `envcheck run`.

@@ -115,6 +115,27 @@ class DiffOptions(TargetOptions):
 
 
 @dataclass(frozen=True)
+class RunOptions(JudgingOptions):
+    command: Sequence[str] = ()
+    _: KW_ONLY
+    record: PathLike | None = None
+    device: str | None = None
+    stdout_to_stderr: bool = False
+
+
+@dataclass(frozen=True)
+class CompareOptions(TargetOptions):
+    first: PathLike
+    second: PathLike
+    command: Sequence[str] = ()
+    _: KW_ONLY
+    find_cause: bool = False
+    html: PathLike | None = None
+    rtol: float | None = None
+    atol: float | None = None
+
+
+@dataclass(frozen=True)
 class BisectOptions(TargetOptions):
     package: str | None = None
     _: KW_ONLY

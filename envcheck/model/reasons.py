@@ -75,7 +75,22 @@ class Why(Enum):
     SIDE_MODULES = "unavailable: for side code"
     NOT_LOOKED_UP = "unchecked: import"
     NEEDS_PYTHON = "unavailable: on this Python"
+    NOT_BUILT = "import: build"
     COMMAND_FAILED = "import: command"
+    UNWATCHED = "unchecked: run"
+    NO_STEPS = "unchecked: record without steps"
+    CUT_SHORT = "unchecked: record"
+    OTHER_SOURCE = "input: another source"
+    NO_CAUSE = "unchecked: cause"
+    DIFFERS = "difference: value"
+    OTHER_BRANCH = "difference: branch"
+    ONE_CRASH = "difference: crash"
+    OTHER_OUTPUT = "difference: output"
+    UNSEEDED = "unseeded: generator"
+    LAST_BITS = "noise: last bits"
+    OTHER_FORM = "representation: form"
+    LESS_PRECISE = "representation: precision"
+    CHANGE = "change: intended"
     GPU = "gpu: diagnosed"
     GPU_REQUIRED = "gpu: required"
     FELL_BACK = "gpu: another device"
@@ -116,6 +131,7 @@ class Reason:
     is_aside: bool = False  # It is in code that the project can do without, or that the lock has set aside.
     parts: tuple["Reason", ...] = ()
     subject: str | None = None  # The call or name at that line, in one standard spelling.
+    chain: tuple[str, ...] = ()  # The calls that were seen to lead to a fault.
     severity: Severity = "note"
     accepted: Acceptance | None = None
 

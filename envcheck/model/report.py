@@ -49,7 +49,7 @@ class Finding:
     @property
     def id(self) -> str:
         """The word by which it is shown and ignored: a fault's id, else its code."""
-        return self.probe if self.code == "fault" and self.probe else self.code
+        return self.probe if self.code in ("fault", "change") and self.probe else self.code
 
 
 @dataclass(frozen=True)
@@ -138,6 +138,7 @@ class Report:
     files: tuple[str, ...] = ()  # The project's files that were read.
     passed_over: tuple[PassedOver, ...] = ()
     watched: Watched | None = field(default=None, repr=False, compare=False)
+    closing: tuple[Section, ...] = ()  # Those that follow the findings.
     result: object = None  # The command's own result, from `model/results.py`. `data` is a view of it.
 
     def __post_init__(self) -> None:
@@ -146,6 +147,8 @@ class Report:
 
     @property
     def exit_code(self) -> int:
+        if failed := self.data.get("command_exit_code"):
+            return int(failed)
         return max(self.exit_floor, int(any(finding.severity == "error" for finding in self.findings)))
 
     @property

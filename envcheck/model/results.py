@@ -47,11 +47,29 @@ class DiffResult:
     platform: str
     faults_added: Sequence[str]
     faults_removed: Sequence[str]
+    changes_crossed: Sequence[str]
     added: Rows
     removed: Rows
     upgraded: Rows
     downgraded: Rows
     rebuilt: Rows
+
+
+@dataclass(frozen=True)
+class RunResult:
+    command_exit_code: int
+    record: str | None
+    matches: Rows
+
+
+@dataclass(frozen=True)
+class CompareResult:
+    first_difference: Mapping[str, Any] | None
+    cause: Mapping[str, Any] | None
+    output_differs: bool
+    exit_codes: Sequence[int]
+    changes_crossed: Sequence[str]
+    html: str | None
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ class Use:
     code: str = ""  # The call in one standard spelling, by which a baseline knows it wherever it moves.
     is_import: bool = False
     ignored: tuple[str, ...] = ()  # The ids in an `envcheck: ignore` comment on its lines.
+    span: tuple[int, int] = (0, 0)  # Its first and last line.
+    chain: tuple[str, ...] = ()  # For a use that was seen to trigger: the calls that led to it.
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from pathlib import Path
 from envcheck.catalog.history import ShippedHistories
 from envcheck.catalog.loading import Catalog, load_catalog
 from envcheck.formats.baseline import read_baseline
-from envcheck.formats.documents import read_document
+from envcheck.formats.documents import read_document, read_lock
 from envcheck.host.cache import Cache
 from envcheck.host.files import shown
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.inventory import Inventory
+from envcheck.model.locks import Lock
 from envcheck.model.options import JudgingOptions, Options, TargetOptions
 from envcheck.model.project import Declared, Project
 from envcheck.model.report import Watched
@@ -21,7 +22,7 @@ from envcheck.model.usage import Usage
 from envcheck.observe.local import LocalRunner
 from envcheck.project.choosing import ENVIRONMENT_FILES, PROJECT_FILES, declared_for
 from envcheck.project.settings import open_project
-from envcheck.target.discovery import Choice, default_target, named_target
+from envcheck.target.discovery import Choice, conda_environment, default_target, named_target
 from envcheck.target.inventory import take_inventory
 from envcheck.usage.scanning import scan_project
 from envcheck.verdict.judge import Case
@@ -121,6 +122,20 @@ class Context:
 
         python, why = self.named_target or default_target(self.project, name_in_file, self.environ, guess=guess)
         return take_inventory(python, why, self.cache, dict(self.environ))
+
+    def stack(self, name: str) -> Inventory | Lock:
+        """Return the lock, or the inventory of the environment or interpreter, that a name stands for."""
+        path = Path(name)
+        if path.is_file() and not (path.name.startswith(("python", "pypy")) and os.access(path, os.X_OK)):
+            return read_lock(path)
+        if not path.exists() and not conda_environment(name):
+            raise EnvcheckError(
+                f"{name} is no file, folder or conda environment",
+                hint="give a lock, an environment's folder, an interpreter or a conda environment's name",
+            )
+        choice = named_target(name, None, None) if path.exists() else named_target(None, None, name)
+        assert choice is not None
+        return take_inventory(*choice, self.cache)
 
     def runner(self, inventory: Inventory) -> LocalRunner:
         """Return the way to run code in an environment of this machine."""

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from typing import TextIO
 
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.progress import SILENT, Progress
@@ -10,7 +11,7 @@ from envcheck.report import machine, text
 from envcheck.report.progress import Bars, Lines
 from envcheck.report.terminal import Terminal
 
-_BRIEF_COMMANDS = ("verify", "probe", "explain", "diff")
+_BRIEF_COMMANDS = ("verify", "probe", "explain", "diff", "run")
 
 
 def progress_for(command: str, verbosity: int) -> Progress:
@@ -22,15 +23,15 @@ def progress_for(command: str, verbosity: int) -> Progress:
     return SILENT if command in _BRIEF_COMMANDS else Lines()
 
 
-def print_report(report: Report, form: str, verbosity: int) -> None:
-    """Print to stdout."""
-    if output := rendered(report, form, verbosity):
-        Terminal(sys.stdout).write(output)
+def print_report(report: Report, form: str, verbosity: int, stream: TextIO | None = None) -> None:
+    """Print to stdout, or to another stream."""
+    if output := rendered(report, form, verbosity, stream):
+        Terminal(stream or sys.stdout).write(output)
 
 
-def rendered(report: Report, form: str, verbosity: int) -> str:
+def rendered(report: Report, form: str, verbosity: int, stream: TextIO | None = None) -> str:
     """Return what is printed for a report."""
-    terminal = Terminal(sys.stdout)
+    terminal = Terminal(stream or sys.stdout)
     if form == "json":
         output = machine.as_json(report)
     elif form == "junit":

@@ -44,6 +44,7 @@ def render(report: Report, terminal: Terminal, verbosity: int) -> str:
         *_fold(folded, terminal),
     ]:
         blocks.append("\n".join(rest))
+    blocks += ["\n".join(_section(section, terminal)) for section in report.closing if section.rows and verbosity >= 0]
     if verbosity > 0 and (details := list(_details(report))):
         blocks.append("\n".join(map(printable, details)))
     if verbosity >= 0 and (summary := [line for text in _summary(report) for line in _wrap(text, terminal)]):

@@ -92,7 +92,7 @@ _SENTENCES = {
     Why.UNAVAILABLE: ("{package} {version} lacks what the code uses: {change}", "{general}"),
     Why.NO_SUCH_NAME: (
         "{package} {version} has no `{subject}`",
-        "check the spelling; if an older release had it, `envcheck lock` finds that",
+        "check the spelling; `envcheck lock` looks for a release that has it, among those that still install",
     ),
     Why.NOT_INSTALLED: (
         "the code imports `{subject}`, which is not installed",
@@ -104,7 +104,37 @@ _SENTENCES = {
         "{change}, and the releases that suit the code need Python {python}",
         "name such a Python with --python, or allow it in the file",
     ),
+    Why.NOT_BUILT: ("a source distribution does not build on the newer ones", ""),
     Why.COMMAND_FAILED: ("the command failed: {found}", ""),
+    Why.UNWATCHED: (
+        "the command started no Python of the target that could be watched",
+        "start it as `python`, without -E, -I or -S, or name its environment with --prefix",
+    ),
+    Why.NO_STEPS: (
+        "no line of the project ran on {side}, so only the output was compared",
+        "run it from the project's folder, as `python FILE`",
+    ),
+    Why.CUT_SHORT: (
+        "the record of {side} stops before the program does: {detail}",
+        "compare a shorter run, without a debugger or coverage",
+    ),
+    Why.OTHER_SOURCE: (
+        "the two sides ran other versions of this file, so its lines may not match",
+        "record both from the same source",
+    ),
+    Why.NO_CAUSE: ("no package was found to cause it: {detail}", "{advice}"),
+    Why.DIFFERS: ("{what} differs{when}{size}", "{advice}"),
+    Why.OTHER_BRANCH: ("the two sides take different branches here{when}", "{advice}"),
+    Why.ONE_CRASH: ("the two sides do not end alike", "{advice}"),
+    Why.OTHER_OUTPUT: ("the output differs, though no line that was followed does", "{advice}"),
+    Why.UNSEEDED: (
+        "the program's own randomness changes {what} from run to run, whatever the versions",
+        "seed the generator that this line uses, as in `default_rng(0)`, `seed(0)` or `random_state=0`",
+    ),
+    Why.LAST_BITS: ("last-bit noise at {lines}, first in {what}{size}", ""),
+    Why.OTHER_FORM: ("the same values in another representation at {lines}, first in {what}: {a} and {b}", ""),
+    Why.LESS_PRECISE: ("floats of another width at {lines}, first in {what}{size}", ""),
+    Why.CHANGE: ("{package} {version} {title}", "{remedy}"),
     Why.GPU: ("{stops}{detail}", "{advice}"),
     Why.GPU_REQUIRED: (
         "a GPU is required, but {detail}",
@@ -141,6 +171,8 @@ def finding_for(reason: Reason) -> Finding:
     expected, found = (text and without_secrets(text) for text in (reason.expected, reason.found))
     finding = Finding(reason.code, reason.severity, without_secrets(message), reason.package, None, expected, found)
     finding = replace(finding, probe=reason.fault.id if reason.fault else None, hint=without_secrets(hint) or None)
+    if len(reason.chain) > 1:
+        finding = replace(finding, message=f"{finding.message}; this run triggered it: {' → '.join(reason.chain)}")
     return replace(finding, file=reason.file, line=reason.line, subject=reason.subject, accepted=reason.accepted)
 
 

@@ -101,6 +101,7 @@ def scan_source(code: str, matcher: Matcher, places: Sequence[int] | None = None
                 code=ast.unparse(node)[:_LONGEST_CODE],
                 is_import=reference.role == "import",
                 ignored=tuple(name for number in span for name in comments.get(number, ())),
+                span=(places[span[0] - 1], places[span[-1] - 1]) if places else (span[0], span[-1]),
             )
             uses.append((api, use))
     return FileUsage(

@@ -65,6 +65,7 @@ class Case:
 
 def judge(case: Case, observation: Observation) -> Verdict:
     """Return every reason, with its severity. The same arguments give the same verdict."""
+    case = replace(case, policy=replace(case.policy, watch=observation.watch))
     inventory, policy, declared = observation.inventory, case.policy, case.declared
     drift = (
         drift_of(declared, case.project, case.catalog.values(), observation)

@@ -7,13 +7,16 @@ from functools import cached_property
 from typing import TypeVar
 
 from envcheck.model.faults import Fault
+from envcheck.model.observation import Watch
 from envcheck.model.project import Accepted
 from envcheck.model.reasons import Reason, Why
 from envcheck.model.report import Acceptance, Finding, Severity
 from envcheck.model.usage import Usage, Use
+from envcheck.verdict.sightings import uses_in_run
 
 Key = tuple[str, str, str]  # What a baseline knows a finding by: its id, its file and its subject.
 Said = TypeVar("Said", Reason, Finding)
+_NOTES = (Why.NOT_SCANNED, Why.LAST_BITS, Why.OTHER_FORM, Why.LESS_PRECISE, Why.CHANGE)
 _DOUBTFUL = (Why.NO_SUCH_NAME, Why.NOT_INSTALLED, Why.IMPORT_NEEDS, Why.SIDE_MODULES)
 _LOUDEST_FIRST = ("error", "warning", "note")
 
@@ -28,6 +31,7 @@ class Policy:
     baseline: tuple[Accepted, ...] = ()
     strict: bool = False
     settings_file: str | None = None
+    watch: Watch | None = None
 
     @cached_property
     def _allowed(self) -> Counter[Key]:
@@ -38,14 +42,17 @@ class Policy:
 
     def of_fault(self, fault: Fault, version: str = "") -> list[Reason]:
         """Return a reason for each use of a fault that is present, the loudest first. With no use there is one."""
-        uses: list[Use | None] = [*sorted(self.usage.of(fault), key=lambda use: (use.file, use.line))] or [None]
+        found = uses_in_run(fault, self.usage, self.watch) if self.watch else self.usage.of(fault)
+        uses: list[Use | None] = [*sorted(found, key=lambda use: (use.file, use.line))] or [None]
         facts = {"version": version, "ignored": self.ignored.get(fault.id, "")}
         seen = Counter[Key]()
         reasons = []
         for use in uses:
             reason = Reason(Why.FAULT, fault.package, facts, fault=fault, severity=self._of_use(fault, use))
             if use:
-                reason = replace(reason, file=use.file, line=use.line, subject=use.code)
+                reason = replace(
+                    reason, file=use.file or None, line=use.line or None, subject=use.code, chain=use.chain
+                )
             accepted: Acceptance | None = None
             if fault.id in self.ignored:
                 accepted = "setting"
@@ -83,7 +90,7 @@ class Policy:
             is_ignored = all(part.fault and part.fault.id in self.ignored for part in reason.parts)
             if reason.why is Why.GPU:
                 severity = gpu
-            elif reason.why is Why.NOT_SCANNED or (reason.why is Why.COULD_NOT_TELL and is_ignored):
+            elif reason.why in _NOTES or (reason.why is Why.COULD_NOT_TELL and is_ignored):
                 severity = "note"
             rated.append(reason if reason.why is Why.FAULT else replace(reason, severity=severity))
         return rated

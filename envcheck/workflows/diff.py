@@ -1,13 +1,11 @@
 """`envcheck diff`: compare two environments or locks."""
 
 import os
-from pathlib import Path
 
 from envcheck.catalog.ranges import matching_range
 from envcheck.drift.difference import differences
 from envcheck.drift.locked import applicable, misfit
 from envcheck.drift.staleness import as_inventory
-from envcheck.formats.documents import read_lock
 from envcheck.host import machine
 from envcheck.model import platforms
 from envcheck.model.errors import EnvcheckError
@@ -19,15 +17,15 @@ from envcheck.model.report import Report, Section, lines
 from envcheck.model.results import DiffResult
 from envcheck.project.context import Context
 from envcheck.report.differences import change_data, change_sections
-from envcheck.target.discovery import conda_environment, named_target
-from envcheck.target.inventory import take_inventory
+from envcheck.report.wording import finding_for
+from envcheck.verdict.changes import change_reasons, crossed
 from envcheck.workflows.command import command
 
 
 @command(DiffOptions)
 def diff(options: DiffOptions, context: Context) -> Report:
     """Each side is a lock, an environment's folder, an interpreter, or a conda environment's name."""
-    sides = [_open(os.fspath(side), context) for side in (options.first, options.second)]
+    sides = [context.stack(os.fspath(side)) for side in (options.first, options.second)]
     installed = next((side for side in sides if isinstance(side, Inventory)), None)
     listed = [side.platforms for side in sides if isinstance(side, Lock) and side.platforms]
     common = [name for name in (machine.this_platform(), *platforms.ALL) if all(name in names for names in listed)]
@@ -42,24 +40,16 @@ def diff(options: DiffOptions, context: Context) -> Report:
     for title, group in (("known faults that come", coming), ("known faults that go", going)):
         rows = ((item.id, f"{item.package} {item.title}{'' if item.confirmed else ' (unconfirmed)'}") for item in group)
         sections.append(Section(title, tuple(rows)))
-    result = DiffResult(chosen, [item.id for item in coming], [item.id for item in going], **change_data(found))
+    changes = crossed(context.catalog.values(), before.stack, after.stack)
+    used = list(change_reasons(changes, before.stack, after.stack, context.usage)) if changes else []
+    ids = list(dict.fromkeys(item.fault.id for item in used if item.fault))
+    result = DiffResult(chosen, [item.id for item in coming], [item.id for item in going], ids, **change_data(found))
     return Report(
-        "diff", sections=tuple(sections) if found else (lines(None, f"no difference on {chosen}"),), result=result
+        "diff",
+        findings=tuple(map(finding_for, used)),
+        sections=tuple(sections) if found else (lines(None, f"no difference on {chosen}"),),
+        result=result,
     )
-
-
-def _open(side: str, context: Context) -> Inventory | Lock:
-    path = Path(side)
-    if path.is_file() and not (path.name.startswith(("python", "pypy")) and os.access(path, os.X_OK)):
-        return read_lock(path)
-    if not path.exists() and not conda_environment(side):
-        raise EnvcheckError(
-            f"{side} is no file, folder or conda environment",
-            hint="give a lock, an environment's folder, an interpreter or a conda environment's name",
-        )
-    choice = named_target(side, None, None) if path.exists() else named_target(None, None, side)
-    assert choice is not None
-    return take_inventory(*choice, context.cache)
 
 
 def _as_inventory(lock: Lock, platform: str, installed: Inventory | None) -> Inventory:

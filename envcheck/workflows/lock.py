@@ -110,7 +110,7 @@ def _solve(paths: list[Path], options: LockOptions, context: Context) -> Report:
     reports = (worded("lock", item.verdict, item.observation) for item in proofs if item.observation)
     reasons = [
         *(item for proof in proofs for item in proof.verdict.reasons),
-        *job.case.policy.rated([*idle_ignores(job.case, {}), *solved.cautions]),
+        *job.case.policy.rated([*idle_ignores(job.case, {}), *solved.cautions, *solved.crossed]),
     ]
     findings = job.case.policy.settled(dict.fromkeys([*job.manifest.findings, *map(finding_for, reasons)]), {})
     report = replace(next(reports, Report("lock")), target=None, findings=findings, exit_floor=0, files=files)

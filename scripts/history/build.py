@@ -46,6 +46,7 @@ def build(package: str, wishes: dict) -> None:
         if not (is_minor and masks.get(owner) == mask) or name.endswith("(**)"):
             by_mask[f"{mask:x}"].append(name)
     document = {"format": FORMAT, "series": [vars(release) for release in measured], "names": by_mask}
+    document["beside"] = wishes.get("needs", [])
     path = HERE.parent.parent / "history" / f"{package}.json.xz"
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(lzma.compress(json.dumps(document, separators=(",", ":")).encode()))

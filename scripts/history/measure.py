@@ -108,7 +108,10 @@ def _install(package: str, needs: list[str], release: Release, python: str) -> t
     target = cache_dir() / "history" / f"site-{package}"
     shutil.rmtree(target, ignore_errors=True)
     wanted = [f"--target={target}", f"{package}=={release.version}", *needs]
-    wanted += [f"--only-binary={name}" for name in ("numpy", "scipy", "pandas", "matplotlib", "llvmlite", "pywavelets")]
+    wanted += [
+        f"--only-binary={name}"
+        for name in ("numpy", "scipy", "pandas", "matplotlib", "llvmlite", "pillow", "pywavelets")
+    ]
     if old_pip.is_old(python):
         with old_pip.with_tools(interpreter, old_pip.BUILD_TOOLS) as run:
             run(["-m", "pip", "install", "--no-compile", *wanted], "install it")

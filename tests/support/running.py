@@ -85,16 +85,23 @@ class User:
 
     def text(self, *arguments, **options):
         result = self.run(BIN / "envcheck", *arguments, **options)
-        assert "Traceback (most recent" not in result.err and "failed unexpectedly" not in result.err, result.err
+        assert "Traceback (most recent" not in result.err or arguments[0] == "run", result.err
+        assert "failed unexpectedly" not in result.err, result.err
         return result
 
     def __call__(self, command, *arguments, **options):
         return self.text(command, "--format=json", *arguments, **options)
 
-    def start(self, *arguments, env=None):
+    def start(self, *arguments, env=None, new_session=False):
         argv = [str(BIN / "envcheck"), *map(str, arguments)]
         return subprocess.Popen(
-            argv, cwd=self.folder, env=self.env | (env or {}), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+            argv,
+            cwd=self.folder,
+            env=self.env | (env or {}),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=new_session,
         )
 
     def follow(self, hint, env=None):
