@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 from hypothesis import settings
+from support.network import Network
 from support.packages import make_wheel
 from support.running import BIN, User
 
@@ -41,6 +42,13 @@ def user(tmp_path, shared_cache):
     (tmp_path / "project").mkdir()
     yield User(tmp_path / "project", shared_cache)
     shutil.rmtree(tmp_path, ignore_errors=True)
+
+
+@pytest.fixture
+def network(user):
+    made = Network(user)
+    yield made
+    made.close()
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import cmath
 import math
 import operator
 import struct
+import zlib
 from fractions import Fraction
 
 from envcheck_backends import BACKENDS, unless_busy
@@ -84,6 +85,9 @@ def check(what, found, expected, absolute=0.0, relative=0.0):
     """Every number must be within the bound. NaN equals NaN."""
     found, expected = flat(found), flat(expected)
     expect(len(found) == len(expected), "%s: %d values" % (what, len(expected)), "%d values" % len(found))
+    if absolute or relative:  # Machines that round alike get the same digest.
+        bits = struct.pack("%dd" % len(found), *found)
+        note("bits", "%x" % (zlib.crc32(Record.details.get("bits", "").encode("ascii") + bits) & 0xFFFFFFFF))
     if found != expected:
         for index, (got, wanted) in enumerate(zip(found, expected)):
             close = abs(got - wanted) <= absolute + relative * abs(wanted) < INF

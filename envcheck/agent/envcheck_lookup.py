@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import json
+import re
 import sys
 import traceback
 
@@ -43,7 +44,13 @@ def _step(owner, name, failed):
         if _is_absent(error, name) or "is not a package" in describe(error):
             failed[name] = {"state": "absent"}
         elif owner is None or inspect.ismodule(owner):
-            trace = traceback.format_exc()[-_LONGEST_TRACE:]
+            # A compiler's output in the message must not push the frames out.
+            trace = re.sub(
+                r"(?m)((?:^(?!  File |Traceback).*\n){20})(?:^(?!  File |Traceback).*\n)+",
+                r"\1",
+                traceback.format_exc(),
+            )
+            trace = "\n".join(row[:500] for row in trace.split("\n"))[-_LONGEST_TRACE:]
             failed[name] = {"state": "failed", "error": describe(error)[:500], "trace": trace}
         return []
 

@@ -18,6 +18,10 @@ def verify(
     python: options.Python = None,
     prefix: options.Prefix = None,
     name: options.Name = None,
+    kernel: options.Kernel = None,
+    via: options.Via = None,
+    cluster: options.Cluster = None,
+    timeout: options.Timeout = None,
     device: options.Device = None,
     strict: options.Strict = False,
     ignore: options.Ignore = None,
@@ -33,6 +37,8 @@ def verify(
       envcheck verify
       envcheck verify requirements.txt --python .venv/bin/python
       envcheck verify --files --format json
+      envcheck verify --via "docker run --rm -i IMAGE"
+      envcheck verify --cluster slurm
     """
     finish("verify", locals())
 
@@ -45,6 +51,10 @@ def probe(
     python: options.Python = None,
     prefix: options.Prefix = None,
     name: options.Name = None,
+    kernel: options.Kernel = None,
+    via: options.Via = None,
+    cluster: options.Cluster = None,
+    timeout: options.Timeout = None,
     device: options.Device = None,
     strict: options.Strict = False,
     ignore: options.Ignore = None,
@@ -69,6 +79,7 @@ def explain(
     python: options.Python = None,
     prefix: options.Prefix = None,
     name: options.Name = None,
+    kernel: options.Kernel = None,
     no_cache: options.NoCache = False,
     form: options.Format = "text",
     verbose: options.Verbose = False,

@@ -25,3 +25,16 @@ Groups = Annotated[list[str] | None, Option("--group", metavar="NAME", help="Inc
 NoBuildIsolation = Annotated[
     bool, Option("--no-build-isolation", help="Build source distributions with the locked packages at hand.")
 ]
+Kernel = Annotated[
+    str | None, Option("--kernel", metavar="NAME", help="The Jupyter kernel whose interpreter to check.")
+]
+Via = Annotated[
+    str | None, Option("--via", metavar="COMMAND", help='Check the Python that this starts, as in "ssh node7".')
+]
+Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="ENGINE", help="Check each node of dask=ADDRESS, ray=ADDRESS or slurm[=PARTITION]."),
+]
+Timeout = Annotated[
+    float | None, Option("--timeout", metavar="SECONDS", help="How long a node may stay silent. Default: 60.")
+]

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -135,3 +136,14 @@ def describe_exit(status: int) -> str:
             return f"killed by {signal.Signals(-status).name}"
         return f"killed by signal {-status}"
     return f"crashed with status {status:#x}" if status >= 0xC0000000 else f"exit status {status}"
+
+
+def split_command(command: str, flag: str, example: str) -> list[str]:
+    """Return the words of a flag's command, as a shell would split them."""
+    try:
+        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise EnvcheckError(f"cannot read the command `{command}`: {error}", hint="close its quotes") from error
+    if not words:
+        raise EnvcheckError(f"{flag} needs a command", hint=f'as in {flag} "{example}"')
+    return words

@@ -31,6 +31,7 @@ from envcheck.model.text import some
 MAX_TRIALS = 40
 TIME_LIMIT = 1200
 _YEARS_BACK = (0.5, 1, 2, 3, 5, 7, 9)
+_TOOLS = ("pip", "wheel", "certifi")  # They come with Python, and no result depends on them.
 Limits = dict[Limit, Reason]
 
 
@@ -185,7 +186,9 @@ class Revival:
         if history and setback.reason.why is Why.NO_SUCH_NAME:
             yield from (Limit(name, "", is_needed=True) for name in history.beside if name not in versions)
         # An installed package may import another one without declaring it.
-        for module in re.findall(r"No module named '?(\w+)'?$", setback.log, re.MULTILINE)[:2] if setback.suspects else ():
+        for module in (
+            re.findall(r"No module named '?(\w+)'?$", setback.log, re.MULTILINE)[:2] if setback.suspects else ()
+        ):
             if (name := self.wishes.histories.distribution_of(module)) and name not in versions:
                 yield Limit(name, "", is_needed=True)
 
@@ -213,7 +216,7 @@ class Revival:
         """Go back through the releases of a package in the traceback, in growing steps, until the failure goes."""
         for name in setback.suspects[:3]:
             if name in solution.stack.versions and (
-                clause := self._last_that(name, solution, lambda found: _is_past(setback, found))
+                clause := self._last_that(name, solution, partial(_is_mended, setback))
             ):
                 self.limits[Limit(name, clause)] = setback.reason
                 return True
@@ -253,7 +256,9 @@ class Revival:
     def _before(self, name: str, bounds: list[str], solution: Solution) -> str | None:
         """Return the start of the series that has the release before the last bound."""
         if name == "python":
-            return next((item for item in self.wishes.pythons(self.wishes.masks)[::-1] if within(item, f"<{bounds[-1]}")), None)
+            return next(
+                (item for item in self.wishes.pythons(self.wishes.masks)[::-1] if within(item, f"<{bounds[-1]}")), None
+            )
         versions = self.resolver.solve(
             self.requirements,
             [*self.limits, Limit("python", f"=={series(solution.python)}.*"), Limit(name, f"<{bounds[-1]}")],
@@ -261,28 +266,34 @@ class Revival:
         return series(versions[name]) if name in versions else None
 
     def _by_date(self, setback: Setback, solution: Solution) -> bool:
-        """Find a day on which it all worked, then the fewest packages that must stay, then how far each can move."""
+        """Find a day on which it worked, then the fewest packages that must stay, then how far each can move."""
         today = self.resolver.as_of or datetime.datetime.now(datetime.UTC)
-        then = (
-            self._outcome((), self.resolver.as_of_day(today - datetime.timedelta(365 * years))) for years in _YEARS_BACK
-        )
-        working = next((outcome[0] for outcome in then if outcome and outcome[1] is None), None)
+        days = [today - datetime.timedelta(365 * years) for years in _YEARS_BACK]
+        # A package that was abandoned long ago is unlikely to work on last year's stack either.
+        history = self.wishes.histories.of_package(next(iter(setback.suspects), ""))
+        last = history.among(history.bit(solution.stack.versions.get(history.package, ""))) if history else []
+        days = [day for day in days if not last or day.year <= int(last[0].date[:4]) + 1] or days[-1:]
+        then = (self._outcome((), self.resolver.as_of_day(day)) for day in days)
+        working = next((outcome[0] for outcome in then if outcome and _is_mended(setback, outcome[1])), None)
         if working is None:
             return False
         old, new = working.stack.versions, solution.stack.versions
-        caps = [Limit(name, f"<={version}") for name, version in old.items() if new.get(name, version) != version]
+        moved = [name for name in old if new.get(name, old[name]) != old[name] and name not in _TOOLS]
+        caps = [Limit(name, f"<={series(old[name])}.99" if name == "python" else f"<={old[name]}") for name in moved]
 
         def works(chosen: list[Limit]) -> bool:
             outcome = self._outcome(chosen)
-            return outcome is not None and outcome[1] is None
+            return outcome is not None and _is_mended(setback, outcome[1])
 
         needed = (
-            smallest_set(sorted(caps, key=lambda cap: cap.name not in setback.suspects), works) if works(caps) else []
+            smallest_set(sorted(caps, key=lambda cap: cap.name not in ("python", *setback.suspects)), works)
+            if works(caps)
+            else []
         )
         self.limits |= dict.fromkeys(needed, setback.reason)
         for cap in needed:
             del self.limits[cap]
-            looser = self._last_that(cap.name, solution, lambda found: found is None, series(old[cap.name]))
+            looser = self._last_that(cap.name, solution, partial(_is_mended, setback), series(old[cap.name]))
             self.limits[replace(cap, clause=looser or cap.clause)] = setback.reason
         return bool(needed)
 
@@ -292,6 +303,11 @@ def _is_past(setback: Setback, now: Setback | None) -> bool:
     if now and now.unbuilt:
         return False
     return now is None or (now.signature != setback.signature and (now.is_doubtful or not setback.is_doubtful))
+
+
+def _is_mended(setback: Setback, now: Setback | None) -> bool:
+    """Return whether what failed now works. In a blind search, another error in the same import is no progress."""
+    return _is_past(setback, now) and not (now and setback.reason.subject in now.failing)
 
 
 def _is_within(clause: str, item: Series) -> bool:

@@ -1,11 +1,9 @@
 """Try a solution in a scratch prefix: the project's imports and names, and the user's own command."""
 
-import textwrap
-from envcheck.model.errors import InstallFailed
 import os
 import re
-import shlex
 import shutil
+import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -13,8 +11,9 @@ from envcheck.engines.installer import Installer, isolated_environment
 from envcheck.explaining.tracebacks import failures_in
 from envcheck.host import processes
 from envcheck.host.cache import Cache
+from envcheck.host.processes import split_command
 from envcheck.locking.solution import Solution
-from envcheck.model.errors import EnvcheckError
+from envcheck.model.errors import EnvcheckError, InstallFailed
 from envcheck.model.inventory import Inventory
 from envcheck.model.locks import Lock, LockedPackage
 from envcheck.model.names import family
@@ -41,11 +40,14 @@ class Setback:
     suspects: tuple[str, ...]
     is_doubtful: bool = False  # It may be a slip in the code, which no release would mend.
     unbuilt: InstallFailed | None = None
+    failing: frozenset[str] = frozenset()  # Every module or name that failed in the same trial.
 
     @property
     def ending(self) -> str:
         """The last lines of the log, without the frames of the import machinery."""
-        return "\n".join(re.sub(r'(?m)^  File ".*(importlib|envcheck_).*\n(    .*\n)*', "", self.log).splitlines()[-12:])
+        return "\n".join(
+            re.sub(r'(?m)^  File ".*(importlib|envcheck_).*\n(    .*\n)*', "", self.log).splitlines()[-12:]
+        )
 
     @property
     def signature(self) -> str:
@@ -104,8 +106,8 @@ class Bench:
         try:
             inventory = self.install(solution)
         except InstallFailed as error:  # An old source distribution often builds only on a Python of its day.
-            log = textwrap.dedent(error.output or error.detail or "")
-            return Setback(Reason(Why.NOT_BUILT, found=error.message), log, ("python",), unbuilt=error)
+            said = textwrap.dedent(error.output or error.detail or "")
+            return Setback(Reason(Why.NOT_BUILT, found=error.message), said, ("python",), unbuilt=error)
         if inventory is None:
             return None
         names = self.case_for(solution).names(inventory)
@@ -140,12 +142,10 @@ class Bench:
                 found.append(
                     Setback(reason, lack.trace or lack.error, blamed, is_doubtful or reason.why is Why.IMPORT_NEEDS)
                 )
-        if first := min(
-            (item for item in found if item.signature not in self.hopeless),
-            key=lambda item: item.is_doubtful,
-            default=None,
-        ):
-            return first
+        if found := [item for item in found if item.signature not in self.hopeless]:
+            # Of two packages that fail, the one that the other imports comes first.
+            first = min(found, key=lambda item: (item.is_doubtful, len(item.suspects)))
+            return replace(first, failing=frozenset(item.reason.subject or "" for item in found))
         if self.command and (log := self._run(self.command)) is not None:
             failure = failures_in(log)[0]
             last = f"{failure.type}: {failure.message}" if failure.type else log.strip().rpartition("\n")[2]
@@ -156,7 +156,7 @@ class Bench:
         """Return the output of the user's command, if it fails."""
         prefix = self.installer.prefix
         env = activated(prefix, with_activation_scripts(prefix, dict(os.environ, PYTHONNOUSERSITE="1")))
-        first, *rest = split_command(command)
+        first, *rest = split_command(command, "--prove-with", "python main.py")
         with self.installer.progress.step(f"Running {command}"):
             finished = processes.run(
                 [shutil.which(first, path=env["PATH"]) or first, *rest], env=env, timeout=COMMAND_LIMIT
@@ -168,14 +168,3 @@ class Bench:
             if finished.status == 0
             else f"{processes.describe_exit(finished.status)}\n{finished.stdout[-20_000:]}\n{finished.stderr[-60_000:]}"
         )
-
-
-def split_command(command: str) -> list[str]:
-    """Return the words of `--prove-with`."""
-    try:
-        words = shlex.split(command, posix=os.name != "nt")
-    except ValueError as error:
-        raise EnvcheckError(f"cannot read the command `{command}`: {error}", hint="close its quotes") from error
-    if not words:
-        raise EnvcheckError("--prove-with needs a command", hint='as in --prove-with "python main.py"')
-    return words

@@ -49,3 +49,9 @@ class OutOfTrials(GaveUp):
     """Every stack that was tried has failed. That is an answer about the project, so it exits with 1."""
 
     exit_code = 1
+
+
+class Unreachable(EnvcheckError):
+    """Another machine hangs, has died, or gives an answer that makes no sense."""
+
+    code = "unreachable"

@@ -29,6 +29,7 @@ class Hardware:
     flags: tuple[str, ...] = ()
     has_nvidia_card: bool = False
     visible_devices: str | None = None  # CUDA_VISIBLE_DEVICES.
+    in_slurm_job: bool = False
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class TargetOptions(Options):
     python: PathLike | None = None
     prefix: PathLike | None = None
     name: str | None = None
+    kernel: str | None = None
     cache: bool = True
 
 
@@ -44,8 +45,21 @@ class JudgingOptions(TargetOptions):
     ignore: Sequence[str] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class CheckingOptions(JudgingOptions):
+    """The options that lead to other machines."""
+
+    via: str | None = None
+    cluster: str | None = None
+    timeout: float = 60
+
+    @property
+    def is_elsewhere(self) -> bool:
+        return self.via is not None or self.cluster is not None
+
+
 @dataclass(frozen=True)
-class VerifyOptions(JudgingOptions):
+class VerifyOptions(CheckingOptions):
     files: Sequence[PathLike] = ()
     _: KW_ONLY
     probes: bool = True
@@ -54,7 +68,7 @@ class VerifyOptions(JudgingOptions):
 
 
 @dataclass(frozen=True)
-class ProbeOptions(JudgingOptions):
+class ProbeOptions(CheckingOptions):
     names: Sequence[str] = ()
     _: KW_ONLY
     device: str | None = None

@@ -14,6 +14,7 @@ RequirementStatus = Literal["ok", "drifted", "unchecked", "not-applicable"]
 # reach, the process died, or the library computed on another device.
 Cause = Literal["absent", "import", "gpu", "died", "fell-back"]
 INTERNAL = {"internal": True}  # Marks a field that the JSON report leaves out.
+OPTIONAL = {"optional": True}  # Marks one that it leaves out when it is empty.
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Finding:
         default=None, metadata=INTERNAL
     )  # The call or name at that line, in one standard spelling.
     accepted: Acceptance | None = field(default=None, metadata=INTERNAL)  # What made it a note.
+    nodes: tuple[str, ...] = field(default=(), metadata=OPTIONAL)  # Of a cluster.
 
     @property
     def id(self) -> str:
@@ -88,6 +90,7 @@ class ProbeResult:
     remark: str | None = None
     confirmed: bool | None = None
     cause: Cause | None = field(default=None, metadata=INTERNAL)
+    bits: str | None = field(default=None, metadata=INTERNAL)  # A digest of a kernel's rounded results.
 
 
 def result_of(probe: Fault, status: ProbeStatus, cause: Cause | None = None, **details: str | None) -> ProbeResult:

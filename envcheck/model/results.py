@@ -56,6 +56,11 @@ class DiffResult:
 
 
 @dataclass(frozen=True)
+class NodesResult:
+    nodes: Rows
+
+
+@dataclass(frozen=True)
 class RunResult:
     command_exit_code: int
     record: str | None

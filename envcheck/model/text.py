@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable
+from itertools import groupby
 
 # The second form is a password with a slash in it, which is no valid address but is still a secret.
 _USERINFO = re.compile(r"(?<=://)([^\s/]+|[^\s/@:]+:(?!\d+/)[^\s@]{1,200})@")
@@ -74,6 +75,22 @@ def some(items: Iterable[str], limit: int = 5) -> str:
     listed = list(items)
     rest = f" and {len(listed) - limit} more" if len(listed) > limit else ""
     return ", ".join(listed[:limit]) + rest
+
+
+def node_list(names: Iterable[str]) -> str:
+    """Return names as Slurm writes them: `gpu-[17-19,21], login`."""
+    numbered: dict[str, list[str]] = {}
+    for name in sorted(names, key=lambda name: (len(name), name)):
+        match = re.fullmatch(r"([\w.-]*[^\d.])(\d{1,9})", name, re.ASCII)
+        numbered.setdefault(match[1] if match else name, []).extend([match[2]] if match else [])
+    parts = []
+    for stem, numbers in sorted(numbered.items()):
+        runs = [
+            [text for _, text in run] for _, run in groupby(enumerate(numbers), lambda pair: int(pair[1]) - pair[0])
+        ]
+        ranges = ",".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+        parts.append(f"{stem}[{ranges}]" if len(numbers) > 1 else stem + ranges)
+    return some(parts, 12)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str | None:

@@ -3,14 +3,14 @@
 import os
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
 from envcheck.model.names import module_name
 from envcheck.model.report import ProbeResult, result_of
-from envcheck.observe.child import Event, Trace, run_child
+from envcheck.observe.child import Child, Event, Trace
 
 _NUMERIC_LIBRARY = re.compile(r"lib(\w*openblas|mkl_rt|blis|blas\b|flexiblas|[st]?atlas|[gi]?omp5?\b)[^/]*$")
 
@@ -19,8 +19,7 @@ _NUMERIC_LIBRARY = re.compile(r"lib(\w*openblas|mkl_rt|blis|blas\b|flexiblas|[st
 class Batch:
     """Probes that need the same imports, and what has come of them."""
 
-    python: str
-    environ: Mapping[str, str]
+    child: Child
     imports: dict[str, str]  # Module to package.
     probes: Sequence[Fault]
     results: dict[str, ProbeResult] = field(default_factory=dict)
@@ -38,7 +37,7 @@ class Batch:
         self._run(sorted(self.probes, key=lambda probe: probe.kind in ("import", "crash", "hang")), stop)
 
     def _run(self, probes: list[Fault], stop: threading.Event) -> None:
-        trace = run_child(self.python, self.environ, list(self.imports), probes, stop)
+        trace = self.child(list(self.imports), probes, stop)
         last = trace.last
         if last["event"] in ("none", "import", "import-error"):
             self._import_failed(
@@ -50,7 +49,7 @@ class Batch:
             # A probe of the import itself may know why it failed.
             for probe in probes if self.imports else ():
                 if probe.kind == "import":
-                    alone = Batch(self.python, self.environ, {}, [probe], self.results)
+                    alone = Batch(self.child, {}, [probe], self.results)
                     alone.run(stop)
             return
         finished = [event for event in trace.events if event["event"] == "result"]
@@ -76,7 +75,7 @@ class Batch:
     def _ended_badly(self, probes: list[Fault], trace: Trace, stop: threading.Event) -> None:
         """Every probe answered, and then the process crashed or hung: find out whose doing that is."""
         if self.imports and len(probes) == len(self.probes):
-            alone = run_child(self.python, self.environ, list(self.imports), [], stop) if probes else trace
+            alone = self.child(list(self.imports), [], stop) if probes else trace
             if alone.status != 0:
                 self._import_failed(
                     list(self.imports)[-1], f"{alone.ending} at exit", probes, hung=alone.status is None
@@ -97,9 +96,7 @@ class Batch:
             )
 
 
-def probe_batches(
-    probes: Sequence[Fault], inventory: Inventory, variables: Callable[[str], Mapping[str, str]]
-) -> list[Batch]:
+def probe_batches(probes: Sequence[Fault], inventory: Inventory, child_on: Callable[[str], Child]) -> list[Batch]:
     """Return a batch for each package and device, and one for each probe that needs a process of its own."""
 
     def modules(package: str) -> dict[str, str]:
@@ -111,18 +108,16 @@ def probe_batches(
         groups.setdefault(
             probe.id if _runs_alone(probe) else (probe.package, probe.device, repr(probe.env)), []
         ).append(probe)
-    python, batches = inventory.target.python, []
+    batches = []
     for first, *others in sorted(groups.values(), key=len, reverse=True):
         # An isolated probe may need to act before its package is imported.
         batches.append(
-            Batch(
-                python, variables(first.device), {} if _runs_alone(first) else modules(first.package), [first, *others]
-            )
+            Batch(child_on(first.device), {} if _runs_alone(first) else modules(first.package), [first, *others])
         )
     only_isolated = {probe.package for probe in probes if probe.device == "cpu"} - {
         name for batch in batches for name in batch.imports.values()
     }
-    return batches + [Batch(python, variables("cpu"), modules(package), []) for package in sorted(only_isolated)]
+    return batches + [Batch(child_on("cpu"), modules(package), []) for package in sorted(only_isolated)]
 
 
 def numeric_libraries(files: Iterable[str]) -> tuple[str, ...]:
@@ -143,6 +138,7 @@ def _reported(probe: Fault, event: Event) -> ProbeResult:
         **texts,
         ran_on=event["details"].get("device"),
         remark=event["details"].get("remark"),
+        bits=event["details"].get("bits"),
     )
 
 

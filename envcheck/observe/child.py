@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -55,6 +55,20 @@ class Trace:
         return self.events[-1] if self.events else {"event": "none", "id": "python"}
 
 
+Child = Callable[[Sequence[str], Sequence[Fault], threading.Event], Trace]  # Takes the imports and the probes.
+
+
+def step_limits(probes: Sequence[Fault]) -> dict[str, float]:
+    """Return how long the step after each event may take. The empty key is for all others."""
+    return {"": IMPORT_LIMIT, "done ": EXIT_LIMIT} | {f"start {probe.id}": probe.timeout for probe in probes}
+
+
+def job_for(imports: Sequence[str], probes: Sequence[Fault]) -> str:
+    """Return the job of `agent/envcheck_runner.py`."""
+    listed = [{"id": probe.id, "script": probe.script, "arguments": probe.arguments} for probe in probes]
+    return json.dumps({"imports": list(imports), "probes": listed})
+
+
 def run_child(
     python: str,
     environ: Mapping[str, str],
@@ -63,15 +77,11 @@ def run_child(
     stop: threading.Event,
 ) -> Trace:
     """Run probes that share their variables. Each step has its own time limit."""
-    limits = {probe.id: probe.timeout for probe in probes}
-    job = {
-        "imports": list(imports),
-        "probes": [{"id": probe.id, "script": probe.script, "arguments": probe.arguments} for probe in probes],
-    }
+    limits = step_limits(probes)
     with scratch() as folder:
         work = folder / "work"
         work.mkdir()
-        (folder / "job.json").write_text(json.dumps(job))
+        (folder / "job.json").write_text(job_for(imports, probes))
         env = dict(environ, TMPDIR=str(work)) | _expanded(probes[0].env if probes else {}, environ, work)
         runner = agent_script("envcheck_runner.py")
         argv = [python, runner, str(folder / "job.json"), str(folder / "events")]
@@ -86,17 +96,12 @@ def run_child(
                 *complete, pending = (pending + stream.read()).split(b"\n")
                 if complete:
                     events += map(json.loads, complete)
-                    limit, since = _limit(events[-1], limits), time.monotonic()
+                    limit = limits.get(f"{events[-1]['event']} {events[-1].get('id', '')}", IMPORT_LIMIT)
+                    since = time.monotonic()
                 if status is not None or time.monotonic() - since > limit:
                     return Trace(events, status, limit)
                 if stop.wait(0.01):
                     raise Stopped
-
-
-def _limit(event: Event, limits: Mapping[str, float]) -> float:
-    if event["event"] == "start":
-        return limits[event["id"]]
-    return EXIT_LIMIT if event["event"] in ("done", "import-error") else IMPORT_LIMIT
 
 
 def _expanded(variables: Mapping[str, str], environ: Mapping[str, str], work: Path) -> dict[str, str]:

@@ -5,13 +5,14 @@ import os
 import sys
 import threading
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from envcheck.host import machine
 from envcheck.host.cache import Cache
 from envcheck.host.files import agent_script
 from envcheck.model.faults import Fault
-from envcheck.observe.child import run_child
+from envcheck.observe.child import Child, run_child
 
 Facts = dict[str, Any]
 
@@ -19,14 +20,14 @@ _DRIVER_LIMIT = 20.0
 _LIBRARY_LIMIT = 120.0
 
 
-def ask(subject: str, python: str, environ: Mapping[str, str]) -> Facts:
+def ask(subject: str, child: Child, environ: Mapping[str, str]) -> Facts:
     """What `agent/envcheck_gpu.py` finds. `died` says how the child ended if it gave no answer."""
     limit = _DRIVER_LIMIT if subject.startswith("driver") else _LIBRARY_LIMIT
     if environ.get("ENVCHECK_GPU_TIMEOUT", "").isdecimal():
         limit = float(environ["ENVCHECK_GPU_TIMEOUT"])
     script = agent_script("envcheck_gpu.py")
     question = Fault(subject, "", subject, "health", "everyone", "", timeout=limit, script=script, arguments=(subject,))
-    trace = run_child(python, environ, [], [question], threading.Event())
+    trace = child([], [question], threading.Event())
     for event in trace.events:
         if "facts" in event.get("details", ()):
             return dict(json.loads(event["details"]["facts"]))
@@ -40,7 +41,7 @@ def driver_cuda(cache: Cache) -> str | None:
     key = ("driver", machine.driver_fingerprint())
     facts = cache.get(*key)
     if facts is None:
-        facts = ask("driver_version", sys.executable, os.environ)
+        facts = ask("driver_version", partial(run_child, sys.executable, os.environ), os.environ)
         if "died" not in facts:
             cache.put(*key, value=facts)
     return cuda_version(facts["driver"]) if facts.get("driver") and not facts.get("status") else None

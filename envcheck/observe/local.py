@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from envcheck.model.repair import Repair
 from envcheck.model.report import ProbeResult
 from envcheck.model.usage import prefixes
 from envcheck.observe.batch import Batch, numeric_libraries, probe_batches
+from envcheck.observe.child import Child, run_child
 from envcheck.observe.gpu_facts import ask, driver_cuda
 from envcheck.observe.lookups import lacks_in, lookup_probes
 from envcheck.observe.observing import Probed
@@ -46,6 +47,7 @@ _GPU_FRUGAL = {
     "TF_FORCE_GPU_ALLOW_GROWTH": "true",
     "CUDA_MODULE_LOADING": "LAZY",
 }
+DEVICE_VARIABLES = {"cpu": _CPU_ONLY, "gpu": _GPU_FRUGAL}
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,11 @@ class LocalRunner:
     def hardware(self) -> Hardware:
         model, flags = machine.cpu()
         return Hardware(
-            model, tuple(sorted(flags or ())), machine.has_nvidia_card(), self.environ.get("CUDA_VISIBLE_DEVICES")
+            model,
+            tuple(sorted(flags or ())),
+            machine.has_nvidia_card(),
+            self.environ.get("CUDA_VISIBLE_DEVICES"),
+            "SLURM_JOB_ID" in self.environ,
         )
 
     def driver_cuda(self) -> str | None:
@@ -78,7 +84,7 @@ class LocalRunner:
         key = ("gpu", subject, self.key)
         facts: dict[str, Any] | None = self.cache.get(*key)
         if facts is None:
-            facts = ask(subject, self.inventory.target.python, self.variables("gpu"))
+            facts = ask(subject, self.child_on("gpu"), self.environ)
             # A failure may pass by itself, so only an absent driver and a working stack are remembered.
             absent = subject == "driver" and "driver" not in facts and "died" not in facts
             if absent or not (facts.get("status") or "error" in facts or "died" in facts):
@@ -92,6 +98,13 @@ class LocalRunner:
         prefix = Path(self.inventory.target.prefix)
         return activated(prefix, with_activation_scripts(prefix, self.environ))
 
+    def at_once(self) -> int:
+        """Return how many children may run side by side."""
+        return min(machine.usable_cores(), _MOST_AT_ONCE)
+
+    def child_on(self, device: str) -> Child:
+        return partial(run_child, self.inventory.target.python, self.variables(device))
+
     def variables(self, device: str) -> dict[str, str]:
         """The environment variables of a child."""
         environ = dict(self._activated)
@@ -99,7 +112,7 @@ class LocalRunner:
             environ["PYTHONDONTWRITEBYTECODE"] = "1"
             # These caches would otherwise be written beside the package's source.
             environ.setdefault("NUMBA_CACHE_DIR", "numba-cache")
-        return environ | (_CPU_ONLY if device == "cpu" else _GPU_FRUGAL)
+        return environ | DEVICE_VARIABLES[device]
 
     @cached_property
     def key(self) -> str:
@@ -124,7 +137,7 @@ class LocalRunner:
         broken: dict[str, str] = {}
         if pending := [probe for probe in probes if probe.id not in results]:
             started = time.time_ns()
-            batches = self._run_batches(probe_batches(pending, self.inventory, self.variables), "Running probes")
+            batches = self._run_batches(probe_batches(pending, self.inventory, self.child_on), "Running probes")
             for batch in batches:
                 results |= batch.results
                 broken |= batch.broken
@@ -140,7 +153,7 @@ class LocalRunner:
         known, files = stored
         lacks = {part: lack for name in names for part, lack in known.get(name, {}).items()}
         if probes := lookup_probes(name for name in names if name not in known):
-            started, cores = time.time_ns(), min(machine.usable_cores(), _MOST_AT_ONCE)
+            started, cores = time.time_ns(), self.at_once()
             found, batches = self._look_up([probes[start::cores] for start in range(cores)])
             # One module's failure may spoil the next one's import, so each is tried again by itself.
             suspects = [[probe] for probe in probes if any(lack.state != "absent" for lack in found[probe.id].values())]
@@ -159,7 +172,7 @@ class LocalRunner:
         return lacks
 
     def _look_up(self, groups: Sequence[Sequence[Fault]]) -> tuple[dict[str, dict[str, Lack]], list[Batch]]:
-        batches = [Batch(self.inventory.target.python, self.variables("cpu"), {}, group) for group in groups if group]
+        batches = [Batch(self.child_on("cpu"), {}, group) for group in groups if group]
         self._run_batches(batches, "Importing what the project uses")
         return {name: lacks_in(result) for batch in batches for name, result in batch.results.items()}, batches
 
@@ -179,7 +192,7 @@ class LocalRunner:
         stop = threading.Event()
         with (
             self.progress.step(description, sum(len(batch.probes) for batch in batches) or None) as advance,
-            ThreadPoolExecutor(min(machine.usable_cores(), _MOST_AT_ONCE)) as pool,
+            ThreadPoolExecutor(self.at_once()) as pool,
             ThreadPoolExecutor(1) as gpu_pool,  # One context on the device at a time.
         ):
             try:

@@ -24,6 +24,7 @@ from envcheck.project.choosing import ENVIRONMENT_FILES, PROJECT_FILES, declared
 from envcheck.project.settings import open_project
 from envcheck.target.discovery import Choice, conda_environment, default_target, named_target
 from envcheck.target.inventory import take_inventory
+from envcheck.target.kernels import Kernel, find_kernel
 from envcheck.usage.scanning import scan_project
 from envcheck.verdict.judge import Case
 from envcheck.verdict.severity import Policy
@@ -54,8 +55,26 @@ class Context:
         return scan_project(self.project, (api for fault in self.catalog.values() for api in fault.apis), self.cache)
 
     @cached_property
+    def kernel(self) -> Kernel | None:
+        """The Jupyter kernel that the options name."""
+        options = self.options
+        if not isinstance(options, TargetOptions) or options.kernel is None:
+            return None
+        if options.python or options.prefix or options.name:
+            raise EnvcheckError("--kernel and another option each name the target", hint="give one of them")
+        self.cache.can_replay = False
+        return find_kernel(options.kernel, self.environ, self.project.folders)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The environment variables that the target runs with."""
+        return {**self.environ, **(self.kernel.variables if self.kernel else {})}
+
+    @cached_property
     def named_target(self) -> Choice | None:
         """The target that the options name."""
+        if self.kernel:
+            return named_target(self.kernel.python, None, None, "the Jupyter kernel")
         options = self.options if isinstance(self.options, TargetOptions) else TargetOptions()
         python = None if options.python is None else os.fspath(options.python)
         return named_target(python, None if options.prefix is None else Path(options.prefix), options.name)
@@ -121,7 +140,7 @@ class Context:
             return getattr(read_document(path), "name", None) if path else None
 
         python, why = self.named_target or default_target(self.project, name_in_file, self.environ, guess=guess)
-        return take_inventory(python, why, self.cache, dict(self.environ))
+        return take_inventory(python, why, self.cache, self.variables)
 
     def stack(self, name: str) -> Inventory | Lock:
         """Return the lock, or the inventory of the environment or interpreter, that a name stands for."""
@@ -139,4 +158,4 @@ class Context:
 
     def runner(self, inventory: Inventory) -> LocalRunner:
         """Return the way to run code in an environment of this machine."""
-        return LocalRunner(inventory, self.cache, self.options.progress, dict(self.environ))
+        return LocalRunner(inventory, self.cache, self.options.progress, self.variables)

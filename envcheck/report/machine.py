@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.report import Finding, Report
-from envcheck.model.text import printable, redact
+from envcheck.model.text import node_list, printable, redact
 
 SCHEMA = 1
 
@@ -44,7 +44,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, str):
         return redact(value)
     if hasattr(value, "__dataclass_fields__"):
-        return {item.name: _plain(getattr(value, item.name)) for item in fields(value) if not item.metadata}
+        return {
+            item.name: _plain(getattr(value, item.name))
+            for item in fields(value)
+            if not item.metadata or ("optional" in item.metadata and getattr(value, item.name))
+        }
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
@@ -108,5 +112,10 @@ def as_junit(report: Report) -> str:
 
 
 def _in_full(finding: Finding) -> str:
-    details = (("expected", finding.expected), ("found", finding.found), ("hint", finding.hint))
+    details = (
+        ("nodes", node_list(finding.nodes)),
+        ("expected", finding.expected),
+        ("found", finding.found),
+        ("hint", finding.hint),
+    )
     return "\n".join([finding.message, *(f"{name}: {value}" for name, value in details if value)])

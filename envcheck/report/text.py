@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from envcheck.host.files import shown
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.report import Finding, Report, Section
-from envcheck.model.text import count, printable, some
+from envcheck.model.text import count, node_list, printable, some
 from envcheck.report.terminal import Terminal
 
 _ORDER = {"error": 0, "warning": 1, "note": 2}
@@ -71,7 +71,7 @@ def _grouped(findings: Sequence[Finding]) -> list[list[Finding]]:
     """Put together the findings that differ only in their place."""
     groups: dict[object, list[Finding]] = {}
     for item in findings:
-        groups.setdefault((item.id, item.severity, item.message, item.found, item.hint), []).append(item)
+        groups.setdefault((item.id, item.severity, item.message, item.found, item.hint, item.nodes), []).append(item)
     return list(groups.values())
 
 
@@ -120,7 +120,12 @@ def _finding(group: Sequence[Finding], terminal: Terminal, verbosity: int) -> It
     finding = group[0]
     yield from _headline(_label(finding), finding.severity, finding.message, terminal)
     place = ("used at" if finding.subject else "at", _places(group, len(group) if verbosity > 0 else _MOST_PLACES))
-    for name, value in (place, ("expected", finding.expected), ("found", finding.found)):
+    for name, value in (
+        ("on", "" if finding.code in ("divergent", "unreachable") else node_list(finding.nodes)),
+        place,
+        ("expected", finding.expected),
+        ("found", finding.found),
+    ):
         if value:
             yield from _wrap(value, terminal, f"  {name:<10}", " " * 12)
     yield from _hint(finding.hint, terminal)

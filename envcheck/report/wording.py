@@ -135,6 +135,16 @@ _SENTENCES = {
     Why.OTHER_FORM: ("the same values in another representation at {lines}, first in {what}: {a} and {b}", ""),
     Why.LESS_PRECISE: ("floats of another width at {lines}, first in {what}{size}", ""),
     Why.CHANGE: ("{package} {version} {title}", "{remedy}"),
+    Why.OTHER_VERSIONS: (
+        "{nodes} {have} {found}, unlike {usual}",
+        "give every node the same environment, as from one lock",
+    ),
+    Why.OTHER_ANSWERS: (
+        "the same versions give other answers on {nodes} than on {usual}",
+        "compare their BLAS, CPU and variables",
+    ),
+    Why.OTHER_BITS: ("{nodes} {differ} from {usual} in {traits}", ""),
+    Why.UNREACHABLE: ("{nodes} could not be checked: {detail}", "check that it runs; --timeout SECONDS waits longer"),
     Why.GPU: ("{stops}{detail}", "{advice}"),
     Why.GPU_REQUIRED: (
         "a GPU is required, but {detail}",

@@ -57,9 +57,29 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
     if not layout.same_folder(likely, facts.prefix):
         unreadable.clear()
         watched, conda = _conda_packages(facts.prefix, unreadable)
+    watched |= stamps([str(python), *activation_files(Path(likely))])
+    inventory = _from_files(facts, environ, conda, watched, unreadable)
+    return inventory, watched, not layout.same_folder(python, facts.executable)
+
+
+def read_inventory(facts: Facts, environ: dict[str, str]) -> Inventory:
+    """Return the inventory of an interpreter that has been asked already."""
+    unreadable: list[tuple[str, str]] = []
+    watched, conda = _conda_packages(facts.prefix, unreadable)
+    return _from_files(facts, environ, conda, watched, unreadable)
+
+
+def _from_files(
+    facts: Facts,
+    environ: dict[str, str],
+    conda: list[CondaPackage],
+    watched: dict[str, Stamp],
+    unreadable: list[tuple[str, str]],
+) -> Inventory:
+    """Read the metadata on the import path. Each file that bears on the result is added to `watched`."""
     places = _places(facts, environ)
-    watched |= stamps([str(python), facts.executable, os.path.join(facts.prefix, "pyvenv.cfg"), *places])
-    watched |= stamps(filter(None, [facts.user_site, facts.site_packages, *activation_files(Path(likely))]))
+    watched |= stamps([facts.executable, os.path.join(facts.prefix, "pyvenv.cfg"), *places])
+    watched |= stamps(filter(None, [facts.user_site, facts.site_packages]))
     watched |= stamps({path.removesuffix("c") for path in facts.started_with if path})
     found: list[Distribution] = []
     owners = {
@@ -76,7 +96,7 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
         os.path.join(folder, name) for folder, _ in outside for name in listing(folder) if "." not in name
     )
     in_venv = not layout.same_folder(facts.prefix, facts.base_prefix)
-    inventory = Inventory(
+    return Inventory(
         target=Target(
             python=facts.executable,
             version=facts.markers["python_full_version"],
@@ -97,7 +117,6 @@ def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, S
         site_packages=facts.site_packages,
         fingerprint=digest(facts, watched),
     )
-    return inventory, watched, not layout.same_folder(python, facts.executable)
 
 
 def _path_files(folder: str) -> Iterator[str]:

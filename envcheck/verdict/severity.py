@@ -16,7 +16,7 @@ from envcheck.verdict.sightings import uses_in_run
 
 Key = tuple[str, str, str]  # What a baseline knows a finding by: its id, its file and its subject.
 Said = TypeVar("Said", Reason, Finding)
-_NOTES = (Why.NOT_SCANNED, Why.LAST_BITS, Why.OTHER_FORM, Why.LESS_PRECISE, Why.CHANGE)
+_NOTES = (Why.NOT_SCANNED, Why.LAST_BITS, Why.OTHER_FORM, Why.LESS_PRECISE, Why.CHANGE, Why.OTHER_BITS)
 _DOUBTFUL = (Why.NO_SUCH_NAME, Why.NOT_INSTALLED, Why.IMPORT_NEEDS, Why.SIDE_MODULES)
 _LOUDEST_FIRST = ("error", "warning", "note")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from envcheck.formats.documents import read_lock
 from envcheck.host.files import shown
 from envcheck.host.machine import this_platform
+from envcheck.host.processes import split_command
 from envcheck.locking import ready
 from envcheck.locking.inputs import existing_lock, read_sources
 from envcheck.locking.job import end_of, start_job
@@ -16,7 +17,6 @@ from envcheck.locking.proof import proof_record
 from envcheck.locking.search import Refused
 from envcheck.locking.solving import solve_job
 from envcheck.locking.steering import Unavoidable
-from envcheck.locking.trials import split_command
 from envcheck.model import platforms
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.locks import Lock
@@ -85,7 +85,11 @@ def _refuse_nonsense(options: LockOptions) -> None:
             raise EnvcheckError(f"`{version}` is not a version", hint=f"write it as in --{flag} {example}")
     for name in options.platforms:
         platforms.checked(name)
-    if options.prove_with is not None and split_command(options.prove_with) and (jobs or not options.prove):
+    if (
+        options.prove_with is not None
+        and split_command(options.prove_with, "--prove-with", "python main.py")
+        and (jobs or not options.prove)
+    ):
         raise EnvcheckError("--prove-with needs a lock that is solved and proved", hint="leave out the other flag")
     end_of(options.as_of)
 

@@ -21,6 +21,10 @@ def probe(options: ProbeOptions, context: Context) -> Report:
         return listing(faults)
     policy = context.policy([word for word in options.names if word in context.catalog])
     case = replace(context.case(device=options.device), policy=policy, faults=faults)
+    if options.is_elsewhere:
+        from envcheck.workflows.elsewhere import check_elsewhere  # A commit hook need not load it.
+
+        return check_elsewhere("probe", options, context, lambda _inventory: case)
     inventory = context.inventory()
     observation = observe(context.runner(inventory), case.request(inventory))
     return replace(worded("probe", judge(case, observation), observation), watched=context.watched(None))

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from envcheck.host.reading import read_text
-from envcheck.model.observation import Observation
+from envcheck.model.errors import EnvcheckError
+from envcheck.model.inventory import Inventory
 from envcheck.model.options import VerifyOptions
-from envcheck.model.reasons import Verdict
 from envcheck.model.report import Report
 from envcheck.observe.observing import observe
 from envcheck.project.choosing import declared_for
@@ -19,16 +19,23 @@ from envcheck.workflows.command import command
 @command(VerifyOptions)
 def verify(options: VerifyOptions, context: Context) -> Report:
     """Check a target against its files and the lock beside them, and probe it."""
-    case, observation, verdict = checked(options, context)
-    return replace(worded("verify", verdict, observation, case.declared), watched=context.watched(case.declared))
-
-
-def checked(options: VerifyOptions, context: Context) -> tuple[Case, Observation, Verdict]:
-    """Return what the project asks for, what was seen in the target, and the verdict."""
     paths = [Path(file) for file in options.files]
     for path in paths:
         read_text(path)  # A mistyped name is reported before any interpreter is started.
+
+    def case_for(inventory: Inventory) -> Case:
+        return context.case(declared_for(inventory, context.project, paths), options.device, probes=options.probes)
+
+    if options.is_elsewhere:
+        if options.check_files:
+            raise EnvcheckError(
+                "--files cannot hash another machine's files", hint="leave it out, or run envcheck there"
+            )
+        from envcheck.workflows.elsewhere import check_elsewhere  # A commit hook need not load it.
+
+        return check_elsewhere("verify", options, context, case_for)
     inventory = context.inventory(paths)
-    case = context.case(declared_for(inventory, context.project, paths), options.device, probes=options.probes)
+    case = case_for(inventory)
     observation = observe(context.runner(inventory), replace(case.request(inventory), check_files=options.check_files))
-    return case, observation, judge(case, observation)
+    report = worded("verify", judge(case, observation), observation, case.declared)
+    return replace(report, watched=context.watched(case.declared))
