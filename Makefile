@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export UV_PYTHON_DOWNLOADS := never
 
-.PHONY: demo test test-quick test-lowest lint test-slow test-gpu evidence stacks docs benchmark projects history
+.PHONY: demo test test-quick test-lowest lint test-slow gpu-stacks test-gpu test-windows evidence stacks docs benchmark projects history
 
 .venv/.ready: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -32,7 +32,11 @@ lint: .venv/.ready
 test-slow: .venv/.ready
 	$(BIN)/pytest -m slow
 
-# On a machine with an NVIDIA GPU: run the real path, and record the evidence of the GPU faults.
+# Build what test-gpu needs, in envcheck's cache. This needs a network and no GPU.
+gpu-stacks: .venv/.ready
+	$(BIN)/python tests/test_real_gpu.py
+
+# Run the real path, and record the evidence of the GPU faults. This needs an NVIDIA GPU and no network.
 test-gpu: .venv/.ready
 	$(BIN)/pytest -m gpu -rs
 

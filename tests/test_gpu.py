@@ -1,12 +1,16 @@
 """The GPU path without a GPU: real CuPy, with no driver or with a stand-in."""
 
+import os
 import subprocess
+from dataclasses import replace
 
 import pytest
+from support.cases import fault, inventory, judged, pip
 from support.running import ROOT
 
 from envcheck.host.machine import has_nvidia_card
 from envcheck.model.inventory import Distribution, Inventory
+from envcheck.model.observation import Hardware
 from envcheck.model.repair import Repair
 from envcheck.model.report import Target
 from envcheck.verdict import gpu_diagnosis
@@ -54,6 +58,9 @@ def test_no_driver_is_skipped_and_never_passed(user, stack):
         (34, "stub", 0),
         (35, "too old", 1),
         (100, "no device", 0),
+        (222, "newer CUDA toolkit", 1),
+        (802, "fabric manager", 1),
+        (999, "bad state", 1),
         (803, "kernel module", 1),
         (804, "forward compatibility", 1),
     ],
@@ -152,7 +159,17 @@ def inventory_with(**versions):
             "NVRTC",
             "cupy-cuda13x[ctk]",
         ),
-        ("jax", {"devices": 0}, [8, 0], "falls back", "jax[cuda13]"),
+        ("jax", {"devices": 0}, [8, 0], "CPU only", "jax[cuda13]"),
+        ("jax", {"devices": 0}, [7, 0], "CPU only", "jax[cuda12]"),
+        ("torch", {"cpu_only": True}, [7, 0], "CPU only", "+cu126"),
+        ("torch", {"runtime": 12040, "error": "no kernel image is available"}, [10, 0], "no code for", "CUDA 13"),
+        (
+            "torch",
+            {"runtime": 12040, "error": "PTX was compiled with an unsupported toolchain"},
+            [8, 0],
+            "222",
+            "NVRTC",
+        ),
         (
             "cupy",
             {"runtime": 13000, "error": "cudaErrorMemoryAllocation: out of memory"},
@@ -175,3 +192,48 @@ def test_a_jax_plugin_that_does_not_match_jaxlib():
         "jax", inventory_with(jaxlib="0.5.1", jax_cuda12_plugin="0.5.0"), Repair("env", ("pip",))
     )
     assert "jax-cuda12-plugin==0.5.1" in problem.hint
+    versions = inventory_with(jaxlib="0.5.1.dev20250101", jax_cuda12_plugin="0.5.1+local", jax_cuda12_pjrt="0.5.0")
+    assert gpu_diagnosis.of_metadata("jax", versions, Repair("env", ("pip",))) is None
+
+
+def test_a_new_card_on_a_driver_for_cuda_12_needs_12_8():
+    driver = {"driver": 12080, "status": 0, "cards": [["RTX 5090", 12, 0]]}
+    facts = {"runtime": 12040, "error": "no kernel image is available"}
+    assert "+cu128" in gpu_diagnosis.of_library("torch", facts, driver, inventory_with(), Repair("env", ("pip",))).hint
+
+
+WORKING = {"driver": 12080, "status": 0, "cards": [["Card", 9, 0]]}
+
+
+@pytest.mark.parametrize(
+    ("hardware", "facts", "words"),
+    [
+        ({"in_slurm_job": True}, {"driver": {"driver": 12080, "status": 100}}, "Slurm job has no GPU"),
+        ({"visible_devices": ""}, {"driver": WORKING}, "hides every device"),
+        ({}, {"driver": WORKING, "torch": {"cpu_only": True}}, "CPU only"),
+        ({"has_nvidia_card": False, "has_amd_card": True}, {}, "no probe for ROCm"),
+    ],
+)
+def test_a_healthy_machine_fails_only_where_a_gpu_is_asked_for(hardware, facts, words):
+    seen = {"hardware": Hardware(**{"has_nvidia_card": True} | hardware), "gpu": facts}
+    faults = [fault(package="torch", affected="torch<0", device="gpu")]
+    for device, severity in (("auto", "note"), ("gpu", "error")):
+        (finding,) = judged(inventory(pip("torch")), faults=faults, device=device, **seen).findings
+        assert finding.severity == severity and words in finding.message and "NVIDIA" not in finding.hint
+
+
+def test_a_mac_gets_no_advice_on_nvidia():
+    held, faults = replace(inventory(pip("torch")), platform="osx-arm64"), [fault(package="torch", device="gpu")]
+    (finding,) = judged(held, faults=faults).findings
+    assert "Mac" in finding.message and "NVIDIA" not in finding.hint
+
+
+def test_cuda_reaches_the_pip_part(user, stack, wheels):
+    for major, runtime in ((12, "nvidia-cuda-runtime-cu12"), (13, "nvidia-cuda-runtime")):
+        wheels(runtime, f"{major}.99")
+        wheels("torch", f"1.0.{major}", requires=[f"{runtime}=={major}.99"])
+    user.write("requirements.in", f"--no-index\n--find-links {user.env['PIP_FIND_LINKS']}\ntorch\n")
+    options = ("lock", "--no-prove", "--update-all", "--python", stack("python=3.12"))
+    unset = {"PIP_CONSTRAINT": "", "PIP_CONFIG_FILE": os.devnull}
+    assert "--cuda" in user(*options, env=unset).findings("input")[0]["hint"] and "1.0.13" in user.read("pylock.toml")
+    assert not user(*options, "--cuda", "12.4", env=unset).findings("input") and "1.0.12" in user.read("pylock.toml")

@@ -115,6 +115,7 @@ def survey(request):
         "flags": sorted((cpu.get("flags") or cpu.get("Features") or "").split()),
         "has_nvidia_card": any(re.match(r"nvidia\d+$", name) for name in _listing("/dev")),
         "visible_devices": os.environ.get("CUDA_VISIBLE_DEVICES"),
+        "has_amd_card": os.path.exists("/dev/kfd"),
         "in_slurm_job": "SLURM_JOB_ID" in os.environ,
     }
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 2

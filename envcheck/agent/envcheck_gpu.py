@@ -89,6 +89,9 @@ def jax(facts):
     facts["step"] = "import"
     import jax
 
+    if "cpu" in (os.environ.get("JAX_PLATFORMS"), os.environ.get("JAX_PLATFORM_NAME")):
+        facts["cpu_only"] = True
+        return
     facts["step"] = "devices"
     devices = [device for device in jax.devices() if device.platform != "cpu"]
     facts["devices"] = len(devices)

@@ -150,7 +150,8 @@ def extremes(b):
     array = b.array(values[:150] + [NAN] + values[150:])
     check("min with NaN", b.values(b.xp.min(array)), NAN)
     check("max with NaN", b.values(b.xp.max(array)), NAN)
-    check("argmax with NaN", b.values(b.xp.argmax(array)), 150)
+    if b.module != "cupy":  # `cupy-argmax-nan` asks this, and reaches only those who call it.
+        check("argmax with NaN", b.values(b.xp.argmax(array)), 150)
 
 
 def gradient(b):

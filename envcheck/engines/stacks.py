@@ -59,8 +59,12 @@ class StackBuilder:
         """The interpreter of a stack."""
         return self._built(Recipe.parse(text))
 
+    def is_built(self, text: str) -> bool:
+        """Return whether a stack is there already, so that it needs no network."""
+        return (_prefix(Recipe.parse(text)) / ".complete").exists()
+
     def _built(self, recipe: Recipe) -> Path:
-        prefix = cache_dir() / "stacks" / digest(recipe.python, recipe.pins, recipe.conda)[:12]
+        prefix = _prefix(recipe)
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{prefix}.lock"):
             if not (prefix / ".complete").exists():
@@ -91,6 +95,10 @@ class StackBuilder:
                     uv(command, what="install the stack")
                 except NoSolution:  # A fault may need a pair that the packages' own requirements forbid.
                     uv([*command, "--overrides=pins.txt"], what="install the stack", cwd=folder)
+
+
+def _prefix(recipe: Recipe) -> Path:
+    return cache_dir() / "stacks" / digest(recipe.python, recipe.pins, recipe.conda)[:12]
 
 
 def _python(prefix: Path) -> Path:

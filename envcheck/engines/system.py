@@ -26,3 +26,23 @@ class System:
 
 
 NEWEST = System("2.40", "26.0")  # For finding out what a floor costs.
+
+# What a wheel that is built for a CUDA version depends on. From CUDA 13, most of these have it as their own version.
+_WITH_CUDA_IN_NAME = (
+    "nvidia-cuda-runtime-cu{}",
+    "nvidia-cublas-cu{}",
+    "nvidia-cudnn-cu{}",
+    "nvidia-nccl-cu{}",
+    "cupy-cuda{}x",
+    "jax-cuda{}-plugin",
+)
+_WITH_CUDA_AS_VERSION = ("cuda-toolkit", "nvidia-cuda-runtime", "nvidia-cublas")
+
+
+def cuda_limits(cuda: str | None) -> dict[str, str]:
+    """Return limits on PyPI packages that keep out what needs a newer driver than one for this CUDA."""
+    if not cuda:
+        return {}
+    following = int(cuda.partition(".")[0]) + 1
+    named = {name.format(major): "<0" for name in _WITH_CUDA_IN_NAME for major in range(following, 16)}
+    return named | dict.fromkeys(_WITH_CUDA_AS_VERSION, f"<{following}")

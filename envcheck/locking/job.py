@@ -64,9 +64,10 @@ def start_job(paths: Sequence[Path], options: LockOptions, context: Context) -> 
     glibc = options.glibc or context.environ.get("CONDA_OVERRIDE_GLIBC") or before.glibc
     system = System(glibc, options.macos or context.environ.get("CONDA_OVERRIDE_OSX") or before.macos)
     as_of, solver, channels = end_of(options.as_of), None, None
+    cuda = options.cuda or before.cuda or (driver_cuda(context.cache) if context.project.device != "cpu" else None)
+    system = replace(system, cuda=cuda)
     if manifest.conda:
-        cuda = options.cuda or before.cuda or (driver_cuda(context.cache) if context.project.device != "cpu" else None)
-        system, channels = replace(system, cuda=cuda), Channels()
+        channels = Channels()
         solver = CondaSolver(_channel_names(manifest, options, channels), channels, system=system, as_of=as_of)
         solver.start_fetching(options.platforms[0])
     secrets = Secrets.named_in([manifest, options.channels, channels and channels.settings], context.environ)

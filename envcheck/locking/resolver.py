@@ -18,7 +18,7 @@ from envcheck.engines.pip_request import PipRequest
 from envcheck.engines.pip_settings import NO_ISOLATION, Options
 from envcheck.engines.provided import Provided, provided_by
 from envcheck.engines.python_limits import refusing
-from envcheck.engines.system import System
+from envcheck.engines.system import System, cuda_limits
 from envcheck.host.cache import Cache
 from envcheck.host.machine import this_platform
 from envcheck.locking.categories import categorised
@@ -178,7 +178,8 @@ class Resolver:
                     hint="check the path; a submodule may need `git submodule update --init`; "
                     "`envcheck lock --relax` mends a path that `pip freeze` took from conda",
                 )
-        variants = {item.key for item in wanted} | {item.key for item in self.keep if item.manager == "pip"}
+        asked = {item.key for item in wanted}
+        variants = asked | {item.key for item in self.keep if item.manager == "pip"}
         request = PipRequest(
             requirements=wanted,
             python=python,
@@ -190,7 +191,8 @@ class Resolver:
                 for limit in limits
                 if limit.name not in ("python", *provided)
                 for name in {limit.name, *(key for key in variants if family(key) == limit.name)}
-            ],
+            ]
+            + [name + clause for name, clause in cuda_limits(self.system.cuda).items() if name not in asked],
             keep=[item for item in self.keep if item.manager == "pip" and not self.is_updated(item)],
             update=[item.key for item in self.keep if item.manager == "pip" and self.is_updated(item)],
             as_of=self.as_of,

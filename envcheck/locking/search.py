@@ -76,6 +76,11 @@ def lock_platform(job: Job, resolver: Resolver) -> Locked:
         relax = "" if job.options.relax else ", or let `envcheck lock --relax` move them to the nearest that solve"
         if not job.options.relax:
             name_the_line(error, wanted)
+        if "__cuda" in (error.detail or ""):
+            error.hint = (
+                "these need a GPU driver; to lock for another machine, give its CUDA version, as in --cuda 12.8"
+            )
+            raise
         error.hint = floor_hint(resolver, wanted) or error.hint or f"loosen the pins named above{relax}"
         raise
 

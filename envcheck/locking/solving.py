@@ -29,6 +29,7 @@ from envcheck.model.requirements import LOCATIONS, Manifest
 from envcheck.model.text import suggestion, without_secrets
 from envcheck.project.context import Context
 from envcheck.verdict.changes import change_reasons, crossed
+from envcheck.verdict.gpu import LIBRARIES
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,17 @@ class Solved:
 
     @property
     def cautions(self) -> list[Reason]:
-        """A reason for each locked release that its authors have withdrawn."""
+        """A reason for each locked release that its authors have withdrawn, and for GPU libraries locked blindly."""
+        stacks = [result.solution for name, result in self.results.items() if not name.startswith("osx")]
+        libraries = [name for name in LIBRARIES if any(name in solution.by_family for solution in stacks)]
+        is_blind = libraries and self.lock.provenance and not self.lock.provenance.cuda
         yanked = {
             item.key: item for result in self.results.values() for item in result.solution.packages if item.yanked
         }
         return [
             Reason(Why.YANKED, name, {"version": item.version, "detail": item.yanked or ""})
             for name, item in yanked.items()
-        ]
+        ] + ([Reason(Why.NO_CUDA, libraries[0])] if is_blind else [])
 
 
 def solve_job(job: Job, context: Context) -> Solved:

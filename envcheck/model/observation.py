@@ -30,6 +30,7 @@ class Hardware:
     has_nvidia_card: bool = False
     visible_devices: str | None = None  # CUDA_VISIBLE_DEVICES.
     in_slurm_job: bool = False
+    has_amd_card: bool = False
 
 
 @dataclass(frozen=True)

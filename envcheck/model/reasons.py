@@ -64,6 +64,7 @@ class Why(Enum):
     NOT_IN_LOCK = "extra: left in place"
     FOREIGN_STACK = "unchecked: stack"
     YANKED = "input: yanked"
+    NO_CUDA = "input: no CUDA version"
     NEWER_SYSTEM = "input: floor"
     FAULT = "fault: present"
     IMPORT = "import: failed"

@@ -71,6 +71,7 @@ class LocalRunner:
             machine.has_nvidia_card(),
             self.environ.get("CUDA_VISIBLE_DEVICES"),
             "SLURM_JOB_ID" in self.environ,
+            os.path.exists("/dev/kfd"),
         )
 
     def driver_cuda(self) -> str | None:

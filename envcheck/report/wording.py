@@ -82,6 +82,10 @@ _SENTENCES = {
     Why.NOT_IN_LOCK: ("{package} {version} is not in the lock, and was left in place", "--prune removes it"),
     Why.FOREIGN_STACK: ("this stack is for {platforms}, and cannot be installed on {platform}", ""),
     Why.YANKED: ("{package} {version} is yanked: {detail}", "move the pin to another release"),
+    Why.NO_CUDA: (
+        "{package} was locked with no GPU driver in mind",
+        "for a machine with an NVIDIA GPU, give the CUDA version that its `nvidia-smi` shows, as in --cuda 12.8",
+    ),
     Why.NEWER_SYSTEM: ("its wheels need a newer {system} than {floor}, which `{flag} VERSION` allows", ""),
     Why.IMPORT: (
         "{package} {version} cannot be imported",
@@ -148,7 +152,7 @@ _SENTENCES = {
     Why.GPU: ("{stops}{detail}", "{advice}"),
     Why.GPU_REQUIRED: (
         "a GPU is required, but {detail}",
-        "install CuPy, PyTorch or JAX for CUDA, or leave out --device gpu",
+        "only CuPy, PyTorch and JAX for CUDA are probed on a GPU; without one, leave out --device gpu",
     ),
     Why.FELL_BACK: ("{package} silently computed on another device", "install its build for CUDA again"),
     Why.OLD_DRIVER: (

@@ -41,7 +41,7 @@ def examine(
         return GpuState(dict.fromkeys(installed, Problem("--device cpu", "")), obstacle="--device cpu")
     if not installed:
         return GpuState(obstacle="no GPU library is installed" if len(libraries) > 1 else "no GPU probe applies")
-    blocked = diagnosis.of_driver(facts("driver"), hardware.visible_devices)
+    blocked = diagnosis.of_machine(inventory, hardware) or diagnosis.of_driver(facts("driver"), hardware)
     state = GpuState(has_gpu=hardware.has_nvidia_card or not (blocked and blocked.no_gpu))
     for name in installed:
         problem = diagnosis.of_metadata(name, inventory, repair) or blocked
@@ -60,4 +60,9 @@ def examine(
 
 def as_reason(problem: Problem, library: str, stopped: str = "") -> Reason:
     """Return a diagnosis as a reason. `stopped` names the libraries, where the problem is none of their own."""
-    return Reason(Why.GPU, library, {"detail": problem.reason, "advice": problem.hint, "stopped": stopped})
+    return Reason(
+        Why.GPU,
+        library,
+        {"detail": problem.reason, "advice": problem.hint, "stopped": stopped},
+        is_aside=problem.by_choice,
+    )

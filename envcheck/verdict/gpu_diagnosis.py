@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from envcheck.model.inventory import Inventory
+from envcheck.model.observation import Hardware
 from envcheck.model.repair import Repair, run
 
 Facts = Mapping[str, Any]
 
 _MINIMUM_DRIVER = {11: "450.80.02", 12: "525", 13: "580"}
 _LOWEST_CAPABILITY = {11: (3, 5), 12: (5, 0), 13: (7, 5)}
+_HIGHEST_CAPABILITY = {11: (9, 0)}
+_BLACKWELL = (10, 0)  # Such a card needs CUDA 12.8 or later.
 _BUSY = re.compile(
     r"out of memory|OutOfMemory|RESOURCE_EXHAUSTED|MemoryAllocation|busy or unavailable|DevicesUnavailable",
     re.IGNORECASE,
@@ -26,6 +29,14 @@ _STATUSES = {
         "take the toolkit's `stubs` folder off LD_LIBRARY_PATH, and install the NVIDIA driver",
     ),
     100: ("the driver finds no device", "check `nvidia-smi`; a container needs `--gpus all`"),
+    222: (
+        "the driver cannot read code that a newer CUDA toolkit compiled",
+        "upgrade the NVIDIA driver, or install the NVRTC of the CUDA version that `nvidia-smi` shows",
+    ),
+    802: (
+        "the fabric manager is not running",
+        "start it with `systemctl start nvidia-fabricmanager`; its version must be the driver's",
+    ),
     803: (
         "the driver's library and its kernel module differ in version",
         "reboot, or reinstall the NVIDIA driver package",
@@ -33,6 +44,10 @@ _STATUSES = {
     804: (
         "this card does not support CUDA forward compatibility",
         "remove the cuda-compat package, or upgrade the NVIDIA driver",
+    ),
+    999: (
+        "the driver is in a bad state, as it may be after a suspend",
+        "reload its module with `rmmod nvidia_uvm && modprobe nvidia_uvm`, or reboot; `dmesg` shows any Xid error",
     ),
 }
 
@@ -45,10 +60,22 @@ class Problem:
     hint: str
     no_gpu: bool = False  # It is also what a machine without a GPU shows.
     unsure: bool = False  # It says nothing about the stack.
+    by_choice: bool = False  # A healthy machine shows it, where someone has chosen to use no GPU.
 
 
-def of_driver(driver: Facts, visible: str | None) -> Problem | None:
-    """What keeps every library from the GPU. `visible` is CUDA_VISIBLE_DEVICES."""
+def of_machine(inventory: Inventory, hardware: Hardware) -> Problem | None:
+    """Return why NVIDIA's driver has no bearing on a machine."""
+    names = (f"{key} {item.version}" for key, item in inventory.python.items())
+    is_rocm = hardware.has_amd_card or any(re.match(r"(torch|cupy|jax).*rocm", name) for name in names)
+    if inventory.platform.startswith("osx") or (is_rocm and not hardware.has_nvidia_card):
+        kind = "ROCm" if is_rocm else "a Mac's GPU"
+        return Problem(f"envcheck has no probe for {kind}", "the CPU probes still run", no_gpu=True, by_choice=True)
+    return None
+
+
+def of_driver(driver: Facts, hardware: Hardware) -> Problem | None:
+    """Return what keeps every library from the GPU."""
+    visible = hardware.visible_devices
     if "died" in driver:
         return Problem(
             f"the driver failed when it was asked for its devices: {driver['died']}",
@@ -57,14 +84,14 @@ def of_driver(driver: Facts, visible: str | None) -> Problem | None:
     status = driver.get("status")
     if status != 34 and not driver.get("driver"):
         return Problem("no driver", "install the NVIDIA driver; a container needs `--gpus all`", no_gpu=True)
-    if visible is not None and visible.strip() in ("", "-1"):
-        return Problem(
-            "CUDA_VISIBLE_DEVICES hides every device",
-            run("unset CUDA_VISIBLE_DEVICES") + ", or pass --device cpu",
-            no_gpu=True,
-        )
     if status == 0 and not driver.get("cards") and "error" not in driver:
         status = 100
+    is_hidden = visible is not None and visible.strip() in ("", "-1")
+    if hardware.in_slurm_job and (status == 100 or is_hidden):
+        return Problem("this Slurm job has no GPU", "ask for one, as with `--gpus=1`", no_gpu=True, by_choice=True)
+    if is_hidden or (visible and status == 100):
+        hint = run("unset CUDA_VISIBLE_DEVICES") + " to use a GPU"
+        return Problem("CUDA_VISIBLE_DEVICES hides every device", hint, no_gpu=True, by_choice=True)
     if status in _STATUSES:
         reason, hint = _STATUSES[status]
         return Problem(f"{reason} (CUDA status {status})", hint, no_gpu=status in (34, 100))
@@ -78,15 +105,30 @@ def of_metadata(library: str, inventory: Inventory, repair: Repair) -> Problem |
         if (
             library == "jax"
             and jaxlib
-            and (cuda := re.fullmatch(r"jax-(cuda\d+)-(plugin|pjrt)", name))
-            and plugin.version != jaxlib.version
+            and (cuda := re.fullmatch(r"jax-(cuda\d+)-plugin", name))
+            and _numbers(plugin.version) != _numbers(jaxlib.version)
         ):
-            wanted = [f"jax-{cuda[1]}-{part}=={jaxlib.version}" for part in ("plugin", "pjrt")]
+            wanted = [f"jax-{cuda[1]}-{part}=={_numbers(jaxlib.version)}" for part in ("plugin", "pjrt")]
             return Problem(
-                f"{name} {plugin.version} does not match jaxlib {jaxlib.version}, so JAX falls back to the CPU",
+                f"{name} {plugin.version} does not match jaxlib {jaxlib.version}, so JAX will not use its GPU kernels",
                 run(repair.pip_install(*wanted)),
             )
     return None
+
+
+def _numbers(version: str) -> str:
+    """jaxlib compares only this much of a version with its plugin's."""
+    return re.split(r"\.?[^\d.]", version)[0]
+
+
+def _has_cuda_jax(inventory: Inventory) -> bool:
+    builds = [item.build for item in inventory.conda if item.name == "jaxlib"]
+    names = (f"{key} {item.version}" for key, item in inventory.python.items() if key.startswith("jax"))
+    return any("cuda" in text for text in (*builds, *names))
+
+
+def _suits(major: int, capability: tuple[int, ...]) -> bool:
+    return _LOWEST_CAPABILITY.get(major, (0, 0)) <= capability <= _HIGHEST_CAPABILITY.get(major, capability)
 
 
 def of_library(library: str, facts: Facts, driver: Facts, inventory: Inventory, repair: Repair) -> Problem | None:
@@ -94,59 +136,64 @@ def of_library(library: str, facts: Facts, driver: Facts, inventory: Inventory, 
     have, built = driver["driver"] // 1000, facts.get("runtime", 0) // 1000
     error = facts.get("error", "")
 
+    cards = [tuple(capability) for _, *capability in driver.get("cards", ())]
+    # The newest CUDA that both the driver and every card can run.
+    best = max(
+        (major for major in _LOWEST_CAPABILITY if major <= have and all(_suits(major, card) for card in cards)),
+        default=have,
+    )
+
     def install(major: int, toolkit: bool = False) -> str:
-        return _install(library, major, toolkit, inventory, repair)
+        minor = (
+            ".8"
+            if cards and max(cards) >= _BLACKWELL
+            else ".6"
+            if cards and min(cards) < _LOWEST_CAPABILITY[13]
+            else ""
+        )
+        return _install(library, f"{major}{minor if major == 12 else ''}", toolkit, inventory, repair)
 
     if "died" in facts:
         return Problem(
             f"{library} failed when it first used the driver: {facts['died']}",
-            f"check `nvidia-smi`, then {install(have)}",
+            f"check `nvidia-smi`, then {install(best)}",
         )
-    if facts.get("cpu_only"):
-        return Problem(f"this {library} is built for the CPU only", f"{install(have)}, or pass --device cpu")
+    if facts.get("cpu_only") or (library == "jax" and not (error or facts.get("devices") or _has_cuda_jax(inventory))):
+        return Problem(f"this {library} is for the CPU only", f"to use the GPU, {install(best)}", by_choice=True)
     if built > have or 35 in (facts.get("status"), driver.get("status")):
         upgrade = (
             f"upgrade the NVIDIA driver to {_MINIMUM_DRIVER[built]} or later"
             if built in _MINIMUM_DRIVER
             else "upgrade the NVIDIA driver"
         )
-        reason = (
-            f"the driver, for CUDA {have}.{driver['driver'] % 1000 // 10}, is too old for {library}"
-            + f", built for CUDA {built}" * bool(built)
-        )
+        reason = f"the driver, for CUDA {have}.{driver['driver'] % 1000 // 10}, is too old for {library}"
+        reason += f", built for CUDA {built}" if built else ""
         return Problem(
-            f"{reason} (CUDA status 35)", f"{upgrade}, or {install(have)}" if built > have >= 11 else upgrade
+            f"{reason} (CUDA status 35)", f"{upgrade}, or {install(best)}" if built > have >= 11 else upgrade
         )
-    if facts.get("status") in _STATUSES:
-        return of_driver({**driver, "status": facts["status"]}, None)
+    status = 222 if re.search("unsupported toolchain|Unsupported_?Ptx", error, re.IGNORECASE) else facts.get("status")
+    if status in _STATUSES:
+        return of_driver({**driver, "status": status}, Hardware())
     if _BUSY.search(error):
         return Problem("the GPU is busy or full", "run this again when it is free", unsure=True)
     for name, *capability in driver.get("cards", ()):
         if tuple(capability) < _LOWEST_CAPABILITY.get(built, (0, 0)) or re.search(
             r"no kernel image|NO_BINARY_FOR_GPU", error
         ):
-            fitting = max(
-                (
-                    major
-                    for major, lowest in _LOWEST_CAPABILITY.items()
-                    if lowest <= tuple(capability) and major <= have and major != built
-                ),
-                default=have,
-            )
             return Problem(
                 f"this {library} has no code for the {name}, of compute capability {capability[0]}.{capability[1]}",
-                install(fitting),
+                install(best),
             )
     if _TOOLKIT.search(error):
         return Problem(
             f"{library} lacks NVRTC, the CUDA headers or a CUDA library: {error[:200]}",
-            install(built or have, toolkit=True),
+            install(built or best, toolkit=True),
         )
     if error:
-        return Problem(f"{library} cannot use the GPU: {error[:300]}", install(have))
+        return Problem(f"{library} cannot use the GPU: {error[:300]}", install(best))
     if not facts.get("devices"):
         return Problem(
-            f"{library} falls back to the CPU, though the machine has a GPU", f"{install(have)}, or pass --device cpu"
+            f"{library} falls back to the CPU, though the machine has a GPU", f"{install(best)}, or pass --device cpu"
         )
     return None
 
@@ -157,21 +204,27 @@ def of_kernel_error(library: str, reason: str, driver: Facts, inventory: Invento
         return None
     wheel = re.search(r"cuda(\d\d)", inventory.by_family[library].key) if library in inventory.by_family else None
     major = int(wheel[1]) if wheel else driver["driver"] // 1000
-    return Problem(f"{library} lacks a CUDA library: {reason[:200]}", _install(library, major, True, inventory, repair))
+    return Problem(
+        f"{library} lacks a CUDA library: {reason[:200]}", _install(library, str(major), True, inventory, repair)
+    )
 
 
-def _install(library: str, major: int, toolkit: bool, inventory: Inventory, repair: Repair) -> str:
-    installed = inventory.by_family.get(library)
+def _install(library: str, cuda: str, toolkit: bool, inventory: Inventory, repair: Repair) -> str:
+    """Return how to get a library for a CUDA version, such as `13` or `12.8`."""
+    installed, major = inventory.by_family.get(library), cuda.partition(".")[0]
     if installed and installed.owner:
         package = {"cupy": "cupy", "torch": "pytorch-gpu", "jax": "jaxlib=*=cuda*"}[library]
         return (
-            f"add {package} and cuda-version={major} to the conda packages, "
-            f"and {run(f'envcheck lock --cuda {major}', repair.sync_only())}"
+            f"add {package} and cuda-version={cuda} to the conda packages, "
+            f"and {run(f'envcheck lock --cuda {cuda}', repair.sync_only())}"
         )
     if library == "torch":
-        return f"install the torch build for CUDA {major} (its version ends in +cu{major}N) from PyTorch's own index"
+        ending = cuda.replace(".", "").ljust(3, "N")
+        return f"install the torch build for CUDA {cuda} (its version ends in +cu{ending}) from PyTorch's own index"
+    # An earlier release for the same CUDA may lack code for a new card.
+    upgrade = ["--upgrade"] if cuda == "12.8" else []
     if library == "jax":
-        return run(repair.pip_install(f"jax[cuda{major}]"))
+        return run(repair.pip_install(*upgrade, f"jax[cuda{major}]"))
     wheel = f"cupy-cuda{major}x"
     first = [repair.pip_uninstall(installed.name)] if installed and installed.key != wheel else []
-    return run(*first, repair.pip_install(wheel + "[ctk]" * toolkit))
+    return run(*first, repair.pip_install(*upgrade, f"{wheel}[ctk]" if toolkit or upgrade else wheel))

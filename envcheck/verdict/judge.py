@@ -90,7 +90,9 @@ def judge(case: Case, observation: Observation) -> Verdict:
         *idle_ignores(case, results),
     ]
     reasons = policy.rated(
-        reasons, gpu=gpu_severity(has_gpu=state.has_gpu, is_required=case.device == "gpu", is_proof=case.is_proof)
+        reasons,
+        gpu=gpu_severity(has_gpu=state.has_gpu, is_required=case.device == "gpu", is_proof=case.is_proof),
+        needs_gpu=case.device == "gpu",
     )
     completed = [result for result in results.values() if result.status in ("passed", "reproduced")]
     gpus = sorted(

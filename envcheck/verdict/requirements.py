@@ -99,7 +99,11 @@ def cuda_needed(packages: Collection[LockedPackage]) -> tuple[int, str] | None:
     """The CUDA major version that locked packages are built for, and one of them."""
     needs = []
     for package in packages:
-        texts = [package.version] if package.name in ("cuda-version", "cudatoolkit") else []
+        texts = (
+            [package.version]
+            if package.name in ("cuda-version", "cudatoolkit", "cuda-toolkit", "nvidia-cuda-runtime")
+            else []
+        )
         texts += (
             re.findall(r"(?:[-+]cu|-cuda)(1\d)", f"{package.key}{package.version}") if package.manager == "pip" else []
         )

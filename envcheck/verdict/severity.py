@@ -16,7 +16,7 @@ from envcheck.verdict.sightings import uses_in_run
 
 Key = tuple[str, str, str]  # What a baseline knows a finding by: its id, its file and its subject.
 Said = TypeVar("Said", Reason, Finding)
-_NOTES = (Why.NOT_SCANNED, Why.LAST_BITS, Why.OTHER_FORM, Why.LESS_PRECISE, Why.CHANGE, Why.OTHER_BITS)
+_NOTES = (Why.NOT_SCANNED, Why.LAST_BITS, Why.OTHER_FORM, Why.LESS_PRECISE, Why.CHANGE, Why.OTHER_BITS, Why.NO_CUDA)
 _DOUBTFUL = (Why.NO_SUCH_NAME, Why.NOT_INSTALLED, Why.IMPORT_NEEDS, Why.SIDE_MODULES)
 _LOUDEST_FIRST = ("error", "warning", "note")
 
@@ -78,7 +78,7 @@ class Policy:
             return "error"
         return "warning"
 
-    def rated(self, reasons: Iterable[Reason], *, gpu: Severity = "error") -> list[Reason]:
+    def rated(self, reasons: Iterable[Reason], *, gpu: Severity = "error", needs_gpu: bool = False) -> list[Reason]:
         """Give its severity to each reason that is not about a fault. `gpu` is that of a GPU stack that cannot work."""
         rated = []
         for reason in reasons:
@@ -89,7 +89,7 @@ class Policy:
             )
             is_ignored = all(part.fault and part.fault.id in self.ignored for part in reason.parts)
             if reason.why is Why.GPU:
-                severity = gpu
+                severity = "note" if reason.is_aside and not needs_gpu else gpu
             elif reason.why in _NOTES or (reason.why is Why.COULD_NOT_TELL and is_ignored):
                 severity = "note"
             rated.append(reason if reason.why is Why.FAULT else replace(reason, severity=severity))
