@@ -64,7 +64,9 @@ def _python_function(value):
     # type: (Any) -> Any
     """Return the outermost Python function behind a method, a property or one of numpy's dispatchers."""
     for _ in range(6):
-        if isinstance(value, types.FunctionType) and not value.__code__.co_filename.startswith("<"):
+        # A generated wrapper has no source, and one of networkx's replaces its own code at its first call.
+        is_plain = isinstance(value, types.FunctionType) and not hasattr(value, "__argmap__")
+        if is_plain and not value.__code__.co_filename.startswith("<"):
             return value
         if isinstance(value, _Compiled):
             break
@@ -92,12 +94,13 @@ def _with_statement(function, number, owner):
     definition.body.insert(ast.get_docstring(definition, False) is not None, statement)
 
     # The function's closure and private names must compile as they did in its own class or function.
-    around = ast.parse("def outer(%s):\n class %s: pass" % (", ".join(code.co_freevars), owner))  # type: Any
-    around.body[0].body[0].body = [definition]
+    around = ast.parse("def outer(%s):\n global %s\n class %s: pass" % (", ".join(code.co_freevars), owner, owner))  # type: Any
+    around.body[0].body[1].body = [definition]
     made = compile(around, code.co_filename, "exec", code.co_flags & _FUTURE_FLAGS, True)
     for name in ("outer", owner, code.co_name):
         made = [item for item in made.co_consts if isinstance(item, types.CodeType) and item.co_name == name][-1]
-    if made.co_freevars != code.co_freevars or not set(code.co_names) <= set(made.co_names):
+    is_alike = (made.co_freevars, made.co_varnames[: len(names)]) == (code.co_freevars, names)
+    if not is_alike or not set(code.co_names) <= set(made.co_names):
         raise ValueError("the source is not that of the loaded code")
     return made.replace(co_qualname=code.co_qualname) if hasattr(code, "co_qualname") else made
 

@@ -1,7 +1,6 @@
 """Prove an entry's trigger on a release that has the fault. The runner calls `probe`."""
 
 import os
-import runpy
 
 import envcheck_hooks
 from envcheck_probe import CouldNotTell, Record, Reproduced
@@ -15,10 +14,18 @@ class _Hurt(BaseException):
     """Ends a call before the fault can crash or hang the process."""
 
 
+def _names_in(folder, script):
+    # type: (str, str) -> dict[str, Any]
+    names = {"__name__": "envcheck_" + script[:-3]}  # type: dict[str, Any]
+    with open(os.path.join(folder, script), "rb") as stream:
+        eval(compile(stream.read(), os.path.join(folder, script), "exec", 0, True), names)
+    return names
+
+
 def probe(folder, *names):
     # type: (str, *str) -> None
     """The trigger must call the entry's own probe hurt, and `harmless()`, whose results are right, not hurt."""
-    trigger = runpy.run_path(os.path.join(folder, "trigger.py"))
+    trigger = _names_in(folder, "trigger.py")
     answers = []  # type: list[Any]
     busy = []  # type: list[bool]
 
@@ -45,7 +52,7 @@ def probe(folder, *names):
     if not answers or None in answers or not Record.checks:
         raise CouldNotTell("harmless() must call a watched name, be cleared by hurt(), and check its result")
     try:
-        runpy.run_path(os.path.join(folder, "probe.py"))["probe"]()
+        _names_in(folder, "probe.py")["probe"]()
     except _Hurt:
         return
     except Reproduced:

@@ -76,7 +76,7 @@ class _Entry(Table):
     affected: _Texts = ()
     errors: _Texts = ()
     other_causes: bool = False
-    watch: tuple[Annotated[str, Meta(pattern=r"^\w+(\.\w+)+$")], ...] = ()
+    watch: tuple[Annotated[str, Meta(pattern=r"^\w+(\.\w+)*[.:]\w+(\.\w+)*$")], ...] = ()
     withdrawn: str | None = None
     min_envcheck: Annotated[str, Meta(pattern=r"^\d+(\.\d+)*$")] = "0"
     git: _Git | None = None
