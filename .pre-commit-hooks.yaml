@@ -19,4 +19,4 @@
   entry: envcheck lock --check
   language: python
   pass_filenames: false
-  files: (^|/)([^/]*(environment|lock)[^/]*\.ya?ml|[^/]*(requirements|constraints)[^/]*\.(txt|in)|requirements/.*|(pylock[^/]*|pyproject|envcheck)\.toml|uv\.lock)$
+  files: (^|/)([^/]*(environment|lock)[^/]*\.ya?ml|[^/]*(requirements|constraints)[^/]*\.(txt|in)|requirements/.*|(pylock[^/]*|pyproject|pixi|envcheck)\.toml|setup\.(cfg|py)|(uv|pixi|poetry)\.lock)$

@@ -1,15 +1,34 @@
 """The commands and their help."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from envcheck.cli import bisecting, building, catalog, checking, running
 from envcheck.model.version import VERSION
 
+_JOBS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Check an environment": (building.init, checking.verify, checking.probe, running.run),
+    "Build one that works": (building.lock, building.sync),
+    "Find out what changed": (checking.explain, running.compare, checking.diff, bisecting.bisect),
+    "Write probes": (catalog.new_probe, catalog.evidence),
+    "Housekeeping": (checking.cache,),
+}
+
+
+class _GroupedByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for job, functions in _JOBS.items():
+            names = [function.__name__.replace("_", "-") for function in functions]
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(9), self.commands[name].get_short_help_str(100)) for name in names])
+
+
 # Plain help, since importing rich for it would slow every commit.
 app = typer.Typer(
+    cls=_GroupedByJob,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -29,22 +48,19 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Lock a known-good stack, see where an environment has drifted, and run probes that expose known regressions.
+    """Check that numeric code gets the stack it needs, and gives the same answers on it.
 
     \b
     Examples:
       envcheck verify                 check the active environment
       envcheck lock                   solve environment.yml around known faults
       envcheck sync --prefix .venv    build the locked environment
+      envcheck compare OLD NEW -- python analysis.py
 
     Exit codes: 0 no error; 1 at least one; 2 envcheck could not do its job; 130 interrupted.
     """
 
 
-_COMMANDS: tuple[Callable[..., None], ...] = (
-    *(checking.verify, checking.probe, building.lock, building.sync, checking.explain, bisecting.bisect, checking.diff),
-    *(building.init, catalog.new_probe, catalog.evidence, checking.cache),
-    *(running.run, running.compare),
-)
-for _command in _COMMANDS:
-    app.command()(_command)
+for _functions in _JOBS.values():
+    for _function in _functions:
+        app.command()(_function)

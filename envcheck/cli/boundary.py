@@ -72,4 +72,4 @@ def _remember(report: Report, form: str, verbosity: int) -> None:
     if watched := report.watched:
         probes = tuple(replace(item, cached=item.cause not in ("absent", "gpu")) for item in report.probes)
         output = rendered(replace(report, probes=probes), form, verbosity)
-        replay.remember(output, report.exit_code, watched.stamps, watched.root, watched.exclude)
+        replay.remember(output, report, watched)

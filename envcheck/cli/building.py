@@ -52,8 +52,11 @@ def lock(
     ] = None,
     update_all: Annotated[bool, Option("--update-all", help="Keep no pin of the earlier lock.")] = False,
     as_of: Annotated[
-        str | None, Option("--as-of", metavar="DATE", help="Resolve as of a day, such as 2024-03-01.")
+        str | None, Option("--as-of", metavar="DATE", help="Resolve as of a day, such as 2024-03-01, or of 7d ago.")
     ] = None,
+    refresh: Annotated[
+        bool, Option("--refresh", help="Ask the channels and the index again, however lately it did.")
+    ] = False,
     relax: Annotated[bool, Option("--relax", help="Move pins that no longer solve to the nearest that do.")] = False,
     from_env: Annotated[bool, Option("--from-env", help="Lock the target as it stands.")] = False,
     stack: Annotated[

@@ -85,7 +85,7 @@ def explain(
     verbose: options.Verbose = False,
     quiet: options.Quiet = False,
 ) -> None:
-    """Name the known fault behind a traceback, and the way out.
+    """Name the change of version or the known fault behind a traceback, and the way out.
 
     \b
     Examples:
@@ -107,7 +107,7 @@ def diff(
     verbose: options.Verbose = False,
     quiet: options.Quiet = False,
 ) -> None:
-    """Compare two environments or locks, and say which known faults come and go.
+    """Compare two environments or locks, and say which known faults and changes the move brings.
 
     \b
     Examples:

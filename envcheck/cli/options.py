@@ -10,7 +10,9 @@ Prefix = Annotated[Path | None, Option("--prefix", metavar="DIR", help="The envi
 Name = Annotated[
     str | None, Option("--name", "-n", metavar="CONDA_ENV", help="The conda environment to check, by its name.")
 ]
-Format = Annotated[Literal["text", "json", "github", "junit"], Option("--format", help="The form of the report.")]
+Format = Annotated[
+    Literal["text", "json", "github", "junit", "sarif"], Option("--format", help="The form of the report.")
+]
 Device = Annotated[
     Literal["auto", "cpu", "gpu"] | None,
     Option("--device", help="auto uses a GPU if there is one; gpu requires one; cpu never touches the driver."),

@@ -25,6 +25,7 @@ class CondaSettings:
     denied: tuple[str, ...] = ()
     read_timeout: float = 60
     retries: int = 3
+    repodata_ttl: float = 300  # How long a channel's records are used without asking it again, in seconds.
 
 
 def read_conda_settings(environ: Mapping[str, str] = os.environ) -> CondaSettings:
@@ -40,6 +41,7 @@ def read_conda_settings(environ: Mapping[str, str] = os.environ) -> CondaSetting
     if defaults := environ.get("CONDA_DEFAULT_CHANNELS"):
         settings.groups["defaults"] = tuple(defaults.split(","))
     _set_limits(settings, environ.get("CONDA_REMOTE_READ_TIMEOUT_SECS"), environ.get("CONDA_REMOTE_MAX_RETRIES"))
+    _set_ttl(settings, environ.get("CONDA_LOCAL_REPODATA_TTL"))
     for name in ("REQUESTS_CA_BUNDLE", "CONDA_SSL_VERIFY"):
         if os.path.isfile(environ.get(name, "")) and (name == "CONDA_SSL_VERIFY" or "SSL_CERT_FILE" not in environ):
             settings.network["SSL_CERT_FILE"] = environ[name]
@@ -75,6 +77,7 @@ def _merge(settings: CondaSettings, document: yaml_tree.Node) -> None:
             table.update({name: node.strings(name) for name in document.mapping(key)})
     settings.denied += document.strings("denylist_channels")
     _set_limits(settings, document.string("remote_read_timeout_secs"), document.string("remote_max_retries"))
+    _set_ttl(settings, document.string("local_repodata_ttl"))
     for scheme, proxy in document.mapping("proxy_servers").items():
         if scheme in ("http", "https"):  # conda fills in variables here, which keeps a password out of the file.
             settings.network |= dict.fromkeys((f"{scheme}_proxy", f"{scheme.upper()}_PROXY"), os.path.expandvars(proxy))
@@ -89,3 +92,11 @@ def _set_limits(settings: CondaSettings, timeout: str | None, retries: str | Non
     except ValueError as error:
         message = f"conda's remote_read_timeout_secs or remote_max_retries is not a number: {error}"
         raise EnvcheckError(message, hint="mend it in .condarc or in the CONDA_ variable") from error
+
+
+def _set_ttl(settings: CondaSettings, text: str | None) -> None:
+    """To conda, 1 or true means that the server's own headers decide, which is what rattler does with no time given."""
+    if text and not (text.isdecimal() or text.lower() in ("true", "false")):
+        raise EnvcheckError(f"conda's local_repodata_ttl is not a number: {text}", hint="give it in seconds")
+    if text:
+        settings.repodata_ttl = int(text) if text.isdecimal() and int(text) > 1 else 0

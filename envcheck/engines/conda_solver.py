@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import datetime
+import time
 from collections.abc import Coroutine, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from rattler import exceptions
 from envcheck.engines.channels import Channels
 from envcheck.engines.conda_records import locked_from, record_from
 from envcheck.engines.system import MACOS, System
+from envcheck.host.cache import Cache
 from envcheck.model.errors import EnvcheckError, GaveUp, NoSolution
 from envcheck.model.locks import LockedPackage
 
@@ -33,7 +35,10 @@ def wait(work: Coroutine[Any, Any, T]) -> T:
 
 
 class CondaSolver:
-    """Solves against one list of channels. Their records are fetched once."""
+    """Solves against one list of channels. Their records are fetched once.
+
+    With a `cache`, records that were fetched within conda's time to live are used as they are, until they fail.
+    """
 
     def __init__(
         self,
@@ -42,6 +47,7 @@ class CondaSolver:
         *,
         system: System | None = None,
         as_of: datetime.datetime | None = None,
+        cache: Cache | None = None,
     ) -> None:
         self.names = tuple(names)
         self.channels = channels
@@ -49,6 +55,9 @@ class CondaSolver:
         self.as_of = as_of
         self.undated: set[str] = set()  # File names of solved records that have no timestamp.
         channels.refuse_denied(self._addresses(windows=False))
+        self._cache = cache or Cache(enabled=False)
+        self._opened = time.time()
+        self._offline_for: str | None = None  # The platform whose records are fresh enough.
         self._gateway = rattler.Gateway(client=channels.client())
         self._early: Future[object] | None = None
 
@@ -60,8 +69,14 @@ class CondaSolver:
     def _sources(self, platforms: Sequence[str]) -> list[rattler.Channel]:
         return list(map(rattler.Channel, self._addresses(windows=all(name.startswith("win") for name in platforms))))
 
-    def start_fetching(self, platform: str) -> None:
+    def start_fetching(self, platform: str, *, refresh: bool = False) -> None:
         """Open the channels in the background. A failure is raised by the next request."""
+        age = time.time() - (self._cache.get("fetched", self._addresses(windows=False), platform) or 0)
+        if 0 <= age < self.channels.settings.repodata_ttl and not refresh:
+            self._offline_for = platform
+            config = rattler.SourceConfig(cache_action="force-cache-only")
+            self._gateway = rattler.Gateway(default_config=config, client=self.channels.client())
+            return
         pool = ThreadPoolExecutor(1)
         self._early = pool.submit(asyncio.run, self._query(["python"], [platform]))
         pool.shutdown(wait=False)
@@ -74,7 +89,22 @@ class CondaSolver:
         constraints: Sequence[str] = (),
         keep: Sequence[LockedPackage] = (),
     ) -> list[LockedPackage]:
-        """The packages that meet the specs, keeping those in `keep` where that is possible."""
+        """Return the packages that meet the specs, keeping those in `keep` where that is possible."""
+        if self._offline_for == platform:
+            with contextlib.suppress(EnvcheckError):
+                return self._solve(specs, platform, constraints, keep)
+        self._go_online()
+        packages = self._solve(specs, platform, constraints, keep)
+        self._cache.put("fetched", self._addresses(windows=False), platform, value=self._opened)
+        return packages
+
+    def _go_online(self) -> None:
+        if self._offline_for:
+            self._offline_for, self._gateway = None, rattler.Gateway(client=self.channels.client())
+
+    def _solve(
+        self, specs: Sequence[str], platform: str, constraints: Sequence[str], keep: Sequence[LockedPackage]
+    ) -> list[LockedPackage]:
         work = rattler.solve(
             self._sources([platform]),
             [rattler.MatchSpec(spec) for spec in specs],
@@ -106,8 +136,8 @@ class CondaSolver:
     def available(self, names: Iterable[str], platforms: Sequence[str]) -> dict[str, list[rattler.RepoDataRecord]]:
         """Every record of each name."""
         found: dict[str, list[rattler.RepoDataRecord]] = {name: [] for name in names}
-        work = self._query(list(found), platforms)
-        for records in self._fetching(work):
+        self._go_online()
+        for records in self._fetching(self._query(list(found), platforms)):
             for record in records:
                 found.setdefault(record.name.normalized, []).append(record)
         return found

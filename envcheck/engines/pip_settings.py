@@ -15,6 +15,7 @@ from envcheck.target.distributions import path_of_url
 
 Options = Sequence[tuple[str, str]]
 NO_ISOLATION = ("--no-build-isolation", "")
+REFRESH = ("--refresh", "")  # uv's own. pip asks the index every time.
 _PIP_TIMEOUT = "15"
 
 _KEYS = (
@@ -85,7 +86,12 @@ def uv_environment(options: Options = (), *, local: bool = True) -> tuple[dict[s
     env.setdefault("UV_SYSTEM_CERTS", "1")
     with contextlib.suppress(ValueError):
         env.setdefault("UV_HTTP_TIMEOUT", str(math.ceil(float(settings.get("timeout", _PIP_TIMEOUT)))))
-    flags = {"--no-index": "--no-index", "--pre": "--prerelease=allow", NO_ISOLATION[0]: NO_ISOLATION[0]}
+    flags = {
+        "--no-index": "--no-index",
+        "--pre": "--prerelease=allow",
+        NO_ISOLATION[0]: NO_ISOLATION[0],
+        REFRESH[0]: REFRESH[0],
+    }
     arguments = [flag for option, flag in flags.items() if (option, "") in options]
     if settings.get("no-index", "").lower() in ("1", "true", "yes", "on") and "--no-index" not in arguments:
         arguments.append("--no-index")

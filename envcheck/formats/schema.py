@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,6 +12,7 @@ from envcheck.model.errors import EnvcheckError
 from envcheck.model.text import suggestion
 
 T = TypeVar("T")
+_type_info = cache(msgspec.inspect.type_info)
 
 
 class Table(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -40,7 +42,7 @@ def checked(data: Any, schema: type[T], text: str, file: str, examples: Mapping[
 def drop_unknown_keys(data: dict[str, Any], schema: type) -> list[str]:
     """Remove and return the keys that a later release may have added. A key that looks like a typo stays."""
     dropped = []
-    tables = [(data, msgspec.inspect.type_info(schema))]
+    tables = [(data, _type_info(schema))]
     for table, info in tables:
         known = {item.name: item.type for item in getattr(info, "fields", ())}
         for key in list(table) if known else ():

@@ -39,6 +39,7 @@ class Cache:
         self.enabled = enabled
         self.folder = cache_dir() / "results"
         self.watched: dict[str, Stamp] = {}  # Every file that the values so far depend on.
+        self.code: dict[str, Stamp] = {}  # The same for files that were only scanned.
         self.can_replay = enabled  # Whether those files decide the whole run; see `cli/replay.py`.
 
     def watch(self, paths: Iterable[str]) -> dict[str, Stamp]:

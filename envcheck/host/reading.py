@@ -4,7 +4,6 @@ import json
 import os
 import re
 import stat
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +46,9 @@ def read_text(path: Path) -> str:
 
 
 def parse_toml(text: str, file: str) -> dict[str, Any]:
-    """A TOML document."""
+    """Return a TOML document."""
+    import tomllib  # A repeated `verify` reads none.
+
     try:
         return tomllib.loads(text)
     except RecursionError as error:

@@ -1,6 +1,7 @@
 """Settle what one `envcheck lock` is to solve, and start fetching the channels for it."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -68,8 +69,12 @@ def start_job(paths: Sequence[Path], options: LockOptions, context: Context) -> 
     system = replace(system, cuda=cuda)
     if manifest.conda:
         channels = Channels()
-        solver = CondaSolver(_channel_names(manifest, options, channels), channels, system=system, as_of=as_of)
-        solver.start_fetching(options.platforms[0])
+        solver = CondaSolver(
+            _channel_names(manifest, options, channels), channels, system=system, as_of=as_of, cache=context.cache
+        )
+        solver.start_fetching(
+            options.platforms[0], refresh=options.refresh or options.update_all or bool(options.update)
+        )
     secrets = Secrets.named_in([manifest, options.channels, channels and channels.settings], context.environ)
     return Job(
         options, context.case(), paths, manifest, path, form, earlier, before, as_of, solver, secrets, system, groups
@@ -77,13 +82,17 @@ def start_job(paths: Sequence[Path], options: LockOptions, context: Context) -> 
 
 
 def end_of(date: str | None) -> datetime.datetime | None:
-    """Return the last second of a day, in UTC."""
+    """Return the last second of a day, in UTC, or the moment some days or weeks ago."""
     if date is None:
         return None
     try:
+        if ago := re.fullmatch(r"(\d+) ?([dw])", date):
+            return datetime.datetime.now(datetime.UTC) - datetime.timedelta(int(ago[1]) * (7 if ago[2] == "w" else 1))
         return datetime.datetime.combine(datetime.date.fromisoformat(date), datetime.time(23, 59, 59), datetime.UTC)
-    except ValueError as error:
-        raise EnvcheckError(f"`{date}` is not a date", hint="write it as in --as-of 2024-03-01") from error
+    except (ValueError, OverflowError) as error:
+        raise EnvcheckError(
+            f"`{date}` is not a date", hint="write it as in --as-of 2024-03-01, or --as-of 7d"
+        ) from error
 
 
 def _channel_names(manifest: Manifest, options: LockOptions, channels: Channels) -> list[str]:

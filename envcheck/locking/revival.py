@@ -155,7 +155,7 @@ class Revival:
             held = {limit.name for limit in self.limits}
             older = sorted(
                 (name for name in versions if self.newest.get(name) != versions[name]),
-                key=lambda name: name not in held,
+                key=lambda name: (name not in held, name in (*_TOOLS, "setuptools", "packaging")),
             )
             limits = some((f"{name} {versions[name]}" for name in older), 4)
             with self.resolver.progress.step(
@@ -272,7 +272,7 @@ class Revival:
         # A package that was abandoned long ago is unlikely to work on last year's stack either.
         history = self.wishes.histories.of_package(next(iter(setback.suspects), ""))
         last = history.among(history.bit(solution.stack.versions.get(history.package, ""))) if history else []
-        days = [day for day in days if not last or day.year <= int(last[0].date[:4]) + 1] or days[-1:]
+        days = [day for day in days if not last or day.year <= int(last[0].date[:4]) + 3] or days[-1:]
         then = (self._outcome((), self.resolver.as_of_day(day)) for day in days)
         working = next((outcome[0] for outcome in then if outcome and _is_mended(setback, outcome[1])), None)
         if working is None:

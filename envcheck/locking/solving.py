@@ -9,7 +9,7 @@ from envcheck.drift.difference import Difference, differences
 from envcheck.drift.locked import applicable, misfit
 from envcheck.drift.staleness import as_inventory, inputs_digest
 from envcheck.drift.versions import pip_allows
-from envcheck.engines.pip_settings import NO_ISOLATION
+from envcheck.engines.pip_settings import NO_ISOLATION, REFRESH
 from envcheck.engines.workspace import workspace
 from envcheck.formats.local_projects import local_needs
 from envcheck.formats.lock_parts import relative_path
@@ -67,6 +67,8 @@ def solve_job(job: Job, context: Context) -> Solved:
             "", job.solver, context.cache, options.progress, folder, job.manifest.pip_options, as_of=job.as_of
         )
         resolver = replace(resolver, update=_checked_updates(options.update, job.earlier), system=job.system)
+        if options.refresh:
+            resolver = replace(resolver, options=(*resolver.options, REFRESH))
         if target:
             resolver = replace(resolver, interpreter=Path(target.python), python=target.version)
         for platform in options.platforms:

@@ -117,6 +117,8 @@ class Bench:
         def suspects(log: str, *more: str) -> tuple[str, ...]:
             failure = failures_in(log)[0]
             modules = [*re.findall(r"(?:from|named|[Mm]odule) '(\w+)", failure.message), *failure.modules, *more]
+            if re.search(r"PyArray|\bnpy_|\b(np|numpy)\.", failure.message + failure.code[-300:]):
+                modules.insert(0, "numpy")  # Its C API, or an attribute that only some builds have.
             return tuple(
                 dict.fromkeys(family(names.providers[name].key) for name in modules if name in names.providers)
             )
@@ -144,7 +146,7 @@ class Bench:
                 )
         if found := [item for item in found if item.signature not in self.hopeless]:
             # Of two packages that fail, the one that the other imports comes first.
-            first = min(found, key=lambda item: (item.is_doubtful, len(item.suspects)))
+            first = min(found, key=lambda item: (item.is_doubtful, len(failures_in(item.log)), len(item.suspects)))
             return replace(first, failing=frozenset(item.reason.subject or "" for item in found))
         if self.command and (log := self._run(self.command)) is not None:
             failure = failures_in(log)[0]

@@ -119,7 +119,9 @@ class Fault:
     @property
     def watched(self) -> tuple[str, ...]:
         """The names in `watch`, as `module:name`. Without a colon, a capital marks the class."""
-        return tuple(name if ":" in name else re.sub(r"\.(_*[A-Z][\w.]*|\w+)$", r":\1", name, count=1) for name in self.watch)
+        return tuple(
+            name if ":" in name else re.sub(r"\.(_*[A-Z][\w.]*|\w+)$", r":\1", name, count=1) for name in self.watch
+        )
 
     @property
     def is_fault(self) -> bool:

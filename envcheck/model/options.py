@@ -1,4 +1,7 @@
-"""The options of each command. Their fields are the keywords of the Python API."""
+"""The options of each command. Their fields are the keywords of the Python API.
+
+Every method that a dataclass generates costs time at each start, so these have only those that are used.
+"""
 
 import os
 from collections.abc import Sequence
@@ -12,7 +15,7 @@ PathLike = str | os.PathLike[str]
 DEVICES = ("auto", "cpu", "gpu")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Options:
     """What every command takes. One text where a list is expected is a list of one."""
 
@@ -26,7 +29,7 @@ class Options:
             raise EnvcheckError(f"`{device}` is not a device", hint=f"use one of {', '.join(DEVICES)}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TargetOptions(Options):
     """The options that name an environment."""
 
@@ -37,7 +40,7 @@ class TargetOptions(Options):
     cache: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class JudgingOptions(TargetOptions):
     """The options that change how loud a finding is."""
 
@@ -45,7 +48,7 @@ class JudgingOptions(TargetOptions):
     ignore: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class CheckingOptions(JudgingOptions):
     """The options that lead to other machines."""
 
@@ -58,7 +61,7 @@ class CheckingOptions(JudgingOptions):
         return self.via is not None or self.cluster is not None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class VerifyOptions(CheckingOptions):
     files: Sequence[PathLike] = ()
     _: KW_ONLY
@@ -67,7 +70,7 @@ class VerifyOptions(CheckingOptions):
     device: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ProbeOptions(CheckingOptions):
     names: Sequence[str] = ()
     _: KW_ONLY
@@ -75,7 +78,7 @@ class ProbeOptions(CheckingOptions):
     list_only: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class LockOptions(JudgingOptions):
     files: Sequence[PathLike] = ()
     _: KW_ONLY
@@ -100,9 +103,10 @@ class LockOptions(JudgingOptions):
     build_isolation: bool = True
     force: bool = False
     prove_with: str | None = None
+    refresh: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class SyncOptions(TargetOptions):
     lock: PathLike | None = None
     _: KW_ONLY
@@ -115,12 +119,12 @@ class SyncOptions(TargetOptions):
     build_isolation: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ExplainOptions(TargetOptions):
     what: PathLike
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class DiffOptions(TargetOptions):
     first: PathLike
     second: PathLike
@@ -128,7 +132,7 @@ class DiffOptions(TargetOptions):
     platform: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class RunOptions(JudgingOptions):
     command: Sequence[str] = ()
     _: KW_ONLY
@@ -137,7 +141,7 @@ class RunOptions(JudgingOptions):
     stdout_to_stderr: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CompareOptions(TargetOptions):
     first: PathLike
     second: PathLike
@@ -149,7 +153,7 @@ class CompareOptions(TargetOptions):
     atol: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class BisectOptions(TargetOptions):
     package: str | None = None
     _: KW_ONLY
@@ -162,7 +166,7 @@ class BisectOptions(TargetOptions):
     save: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class EvidenceOptions(Options):
     ids: Sequence[str] = ()
     _: KW_ONLY
@@ -173,19 +177,19 @@ class EvidenceOptions(Options):
     triggers: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class InitOptions(TargetOptions):
     baseline: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class NewProbeOptions(Options):
     fault_id: str
     _: KW_ONLY
     package: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class CacheOptions(Options):
     clear: bool = False
 

@@ -1,9 +1,13 @@
 """What a command found."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from envcheck.model.faults import Fault
+from envcheck.model.usage import Usage
+
+if TYPE_CHECKING:
+    from msgspec import Struct
 
 Severity = Literal["error", "warning", "note"]
 Acceptance = Literal["setting", "comment", "baseline"]
@@ -122,6 +126,11 @@ class Watched:
     stamps: dict[str, tuple[int, int, int, int] | None]
     root: str
     exclude: tuple[str, ...]
+    usage: Usage
+    read: frozenset[
+        str
+    ]  # The files that are more than code to it: setup.py, a script's block, a module that was imported.
+    folders: tuple[str, ...]  # The project's own, of which only the list of names matters.
 
 
 @dataclass(frozen=True)
@@ -142,11 +151,13 @@ class Report:
     passed_over: tuple[PassedOver, ...] = ()
     watched: Watched | None = field(default=None, repr=False, compare=False)
     closing: tuple[Section, ...] = ()  # Those that follow the findings.
-    result: object = None  # The command's own result, from `model/results.py`. `data` is a view of it.
+    result: "Struct | None" = None  # The command's own result, from `model/results.py`. `data` is a view of it.
 
     def __post_init__(self) -> None:
         if self.result is not None:
-            object.__setattr__(self, "data", dict(vars(self.result)))
+            object.__setattr__(
+                self, "data", {name: getattr(self.result, name) for name in self.result.__struct_fields__}
+            )
 
     @property
     def exit_code(self) -> int:

@@ -1,16 +1,16 @@
 """What each command adds to its report. The fields are its JSON keys, which docs/scripting.md describes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from envcheck.model.locks import Change
 
 Rows = Sequence[Mapping[str, Any]]
 
 
-@dataclass(frozen=True)
-class LockResult:
+class LockResult(Struct, frozen=True):
     lock: str | None = None
     platforms: Sequence[str] = ()
     proof: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -19,31 +19,26 @@ class LockResult:
     changes: Mapping[str, Mapping[str, Rows]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class StacksResult:
+class StacksResult(Struct, frozen=True):
     stacks: Rows
 
 
-@dataclass(frozen=True)
-class SyncResult:
+class SyncResult(Struct, frozen=True):
     dry_run: bool
     installed: Sequence[str]
     removed: Sequence[str]
 
 
-@dataclass(frozen=True)
-class CatalogResult:
+class CatalogResult(Struct, frozen=True):
     catalog: Rows
     counts: Mapping[str, int]
 
 
-@dataclass(frozen=True)
-class ExplainResult:
+class ExplainResult(Struct, frozen=True):
     matches: Rows
 
 
-@dataclass(frozen=True)
-class DiffResult:
+class DiffResult(Struct, frozen=True):
     platform: str
     faults_added: Sequence[str]
     faults_removed: Sequence[str]
@@ -55,20 +50,17 @@ class DiffResult:
     rebuilt: Rows
 
 
-@dataclass(frozen=True)
-class NodesResult:
+class NodesResult(Struct, frozen=True):
     nodes: Rows
 
 
-@dataclass(frozen=True)
-class RunResult:
+class RunResult(Struct, frozen=True):
     command_exit_code: int
     record: str | None
     matches: Rows
 
 
-@dataclass(frozen=True)
-class CompareResult:
+class CompareResult(Struct, frozen=True):
     first_difference: Mapping[str, Any] | None
     cause: Mapping[str, Any] | None
     output_differs: bool
@@ -77,8 +69,7 @@ class CompareResult:
     html: str | None
 
 
-@dataclass(frozen=True)
-class BisectResult:
+class BisectResult(Struct, frozen=True):
     package: str | None
     last_good: str | None
     first_bad: str | None
@@ -94,23 +85,19 @@ class BisectResult:
     saved: str | None
 
 
-@dataclass(frozen=True)
-class EvidenceResult:
+class EvidenceResult(Struct, frozen=True):
     unconfirmed: Sequence[str]
 
 
-@dataclass(frozen=True)
-class InitResult:
+class InitResult(Struct, frozen=True):
     written: Sequence[str]
     unknown_imports: Sequence[str]
 
 
-@dataclass(frozen=True)
-class NewProbeResult:
+class NewProbeResult(Struct, frozen=True):
     path: str
 
 
-@dataclass(frozen=True)
-class CacheResult:
+class CacheResult(Struct, frozen=True):
     path: str
     entries: int

@@ -39,6 +39,7 @@ class FileUsage:
     comments: dict[int, tuple[str, ...]] = field(default_factory=dict)
     python_2: bool = False  # It has syntax that only Python 2 takes.
     python_3: bool = False
+    outline: str = ""  # A digest of all this, less the line numbers.
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Usage:
 
     files: dict[str, FileUsage] = field(default_factory=dict)
     local: frozenset[str] = frozenset()  # The name of every module and folder of code, wherever in the project.
+    apis: tuple[Api, ...] = ()  # Those that were looked for.
 
     @cached_property
     def names(self) -> dict[str, list[Place]]:

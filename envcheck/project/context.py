@@ -130,7 +130,18 @@ class Context:
         ]
         paths += [folder / name for folder in project.folders for name in (*PROJECT_FILES, ".venv/bin", ".pixi/envs")]
         self.cache.watch(map(str, filter(None, [*paths, os.path.expanduser("~/.conda/environments.txt")])))
-        return Watched(self.cache.watched, str(project.root), project.exclude) if self.cache.can_replay else None
+        if not self.cache.can_replay:
+            return None
+        usage = vars(self).get("usage") or Usage()  # Only if the run has scanned the code.
+        stamps = self.cache.code | self.cache.watched
+        return Watched(
+            stamps,
+            str(project.root),
+            project.exclude,
+            usage,
+            frozenset(self.cache.watched),
+            tuple(map(str, project.folders)),
+        )
 
     def inventory(self, files: Sequence[Path] = (), *, guess: bool = True) -> Inventory:
         """Return the target's inventory. The first of the files may name it. `guess` allows any Python on PATH."""

@@ -68,7 +68,7 @@ def annotations(report: Report) -> Iterator[str]:
             for key, value in properties.items()
             if value
         )
-        yield f"::{'notice' if finding.severity == 'note' else finding.severity} {listed}::{data(_in_full(finding))}"
+        yield f"::{'notice' if finding.severity == 'note' else finding.severity} {listed}::{data(in_full(finding))}"
 
 
 def as_junit(report: Report) -> str:
@@ -88,7 +88,7 @@ def as_junit(report: Report) -> str:
             ElementTree.SubElement(element, "skipped", message=printable(skipped))
         if findings:
             holder = element[0] if errors else ElementTree.SubElement(element, "system-out")
-            holder.text = printable("\n\n".join(map(_in_full, findings)))
+            holder.text = printable("\n\n".join(map(in_full, findings)))
 
     for probe in report.probes:
         case(
@@ -111,7 +111,8 @@ def as_junit(report: Report) -> str:
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + str(ElementTree.tostring(root, encoding="us-ascii"), "ascii")
 
 
-def _in_full(finding: Finding) -> str:
+def in_full(finding: Finding) -> str:
+    """Return a finding's message with all its details."""
     details = (
         ("nodes", node_list(finding.nodes)),
         ("expected", finding.expected),

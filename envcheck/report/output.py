@@ -9,6 +9,7 @@ from envcheck.model.progress import SILENT, Progress
 from envcheck.model.report import Report
 from envcheck.report import machine, text
 from envcheck.report.progress import Bars, Lines
+from envcheck.report.sarif import as_sarif
 from envcheck.report.terminal import Terminal
 
 _BRIEF_COMMANDS = ("verify", "probe", "explain", "diff", "run")
@@ -34,6 +35,8 @@ def rendered(report: Report, form: str, verbosity: int, stream: TextIO | None = 
     terminal = Terminal(stream or sys.stdout)
     if form == "json":
         output = machine.as_json(report)
+    elif form == "sarif":
+        output = as_sarif(report)
     elif form == "junit":
         output = machine.as_junit(report)
     else:

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from envcheck.model.platforms import platform_of
 from envcheck.model.report import Target
 from envcheck.target import conda_meta, distributions, layout, overlaps
 from envcheck.target.activation import activation_files, with_activation_scripts
-from envcheck.target.query import Facts, querying
+from envcheck.target.query import Facts, query
 
 _PATH_VARIABLES = (
     "PYTHONPATH",
@@ -50,10 +51,12 @@ def take_inventory(
 def _read(python: Path, environ: dict[str, str]) -> tuple[Inventory, dict[str, Stamp], bool]:
     unreadable: list[tuple[str, str]] = []
     likely = str(python.parent if layout.is_conda(python.parent) else python.parent.parent)
-    environ = with_activation_scripts(Path(likely), environ)
-    with querying(python, environ) as answer:
-        watched, conda = _conda_packages(likely, unreadable)
-        facts = answer()
+    with ThreadPoolExecutor(1) as pool:
+        # The records are read while the activation scripts and the interpreter run.
+        reading = pool.submit(_conda_packages, likely, unreadable)
+        environ = with_activation_scripts(Path(likely), environ)
+        facts = query(python, environ)
+        watched, conda = reading.result()
     if not layout.same_folder(likely, facts.prefix):
         unreadable.clear()
         watched, conda = _conda_packages(facts.prefix, unreadable)

@@ -1,9 +1,6 @@
 """Ask an interpreter about itself."""
 
-import contextlib
 import json
-import subprocess
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,27 +25,17 @@ class Facts:
     started_with: list[str]
 
 
-@contextlib.contextmanager
-def querying(python: Path, environ: dict[str, str]) -> Iterator[Callable[[], Facts]]:
-    """Start the query, and yield the function that waits for it, so that other work can go on meanwhile."""
-    script = agent_script("envcheck_inventory.py")
-    environ = dict(environ, PYTHONDONTWRITEBYTECODE="1")
-    with scratch() as folder, open(folder / "output", "wb") as output:
-        argv = [str(python), script, str(folder / "facts.json")]
-        with processes.started(argv, stdout=output, stderr=output, env=environ) as child:
-
-            def answer() -> Facts:
-                try:
-                    child.wait(_TIME_LIMIT)
-                    return Facts(**json.loads((folder / "facts.json").read_bytes()))
-                except subprocess.TimeoutExpired as error:
-                    raise _not_python(python, f"it did not answer within {_TIME_LIMIT} s") from error
-                except (OSError, ValueError, TypeError) as error:
-                    with open(folder / "output", errors="replace") as stream:
-                        said = stream.read(4000).strip().splitlines()[-1:]
-                    raise _not_python(python, said[0] if said else "it gave no answer") from error
-
-            yield answer
+def query(python: Path, environ: dict[str, str]) -> Facts:
+    """Return what an interpreter says of itself."""
+    with scratch() as folder:
+        argv = [str(python), agent_script("envcheck_inventory.py"), str(folder / "facts.json")]
+        finished = processes.run(argv, env=dict(environ, PYTHONDONTWRITEBYTECODE="1"), timeout=_TIME_LIMIT)
+        if finished.status is None:
+            raise _not_python(python, f"it did not answer within {_TIME_LIMIT} s")
+        try:
+            return Facts(**json.loads((folder / "facts.json").read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise _not_python(python, finished.tail(1) or "it gave no answer") from error
 
 
 def _not_python(python: Path, reason: str) -> EnvcheckError:

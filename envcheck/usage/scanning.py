@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from envcheck.host.cache import Cache, digest
-from envcheck.host.files import Stamp, shown
+from envcheck.host.files import Stamp, shown, stamp
 from envcheck.model.faults import Api
 from envcheck.model.project import Project
 from envcheck.model.usage import FileUsage, Usage, Use, ignore_comments
@@ -23,7 +23,7 @@ _ONLY_PYTHON_3 = re.compile(r"""[ (=]f["'][^"'\n]*\{|\) *-> *[\w"'][^\n]*:\n|\n 
 
 def scan_project(project: Project, apis: Iterable[Api], cache: Cache) -> Usage:
     """Return where the project's code uses any of the APIs."""
-    wanted = sorted(set(apis), key=repr)
+    wanted = tuple(dict.fromkeys(apis))
     key = ("scan", str(project.root), digest(wanted))
     before: dict[str, tuple[Stamp, FileUsage]] = cache.get(*key) or {}
     matcher = Matcher(wanted)
@@ -31,12 +31,11 @@ def scan_project(project: Project, apis: Iterable[Api], cache: Cache) -> Usage:
     sources = source_files(project.root, project.exclude)
     for name in sources:
         path = os.path.join(project.root, name)
-        current = cache.watch([path])[path]
+        current = cache.code[path] = stamp(path)
         if path in before and before[path][0] == current:
             now[path] = before[path]
         else:
-            code, places = read_source(path)
-            now[path] = current, scan_source(code, matcher, places)
+            now[path] = current, scan_file(path, matcher)
     if now != before:
         cache.put(*key, value=now)
     beside: dict[str, set[str]] = defaultdict(set)  # Each folder's modules and packages.
@@ -52,7 +51,16 @@ def scan_project(project: Project, apis: Iterable[Api], cache: Cache) -> Usage:
         # A script sees what is beside it. In a package, only Python 2 does.
         own = at_top | beside[folder] if found.python_2 or not is_package[folder] else at_top
         files[shown(path)] = _without(found, own)
-    return Usage(files, frozenset(name for names in beside.values() for name in names))
+    return Usage(files, frozenset(name for names in beside.values() for name in names), wanted)
+
+
+def scan_file(path: str, matcher: Matcher) -> FileUsage:
+    """Return the uses in one file, with their outline."""
+    code, places = read_source(path)
+    found = scan_source(code, matcher, places)
+    uses = sorted(f"{api} {use.chance} {use.is_import} {use.ignored}" for api, use in found.uses)
+    names = sorted(found.names), sorted(found.keywords), found.imports, found.assigned
+    return replace(found, outline=digest(uses, names, found.unreadable, found.python_2, found.python_3))
 
 
 def _without(found: FileUsage, own: set[str]) -> FileUsage:

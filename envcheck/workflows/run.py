@@ -1,6 +1,7 @@
 """`envcheck run`: run a command in the target, and report the faults that it really triggers."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,20 +29,23 @@ def run(options: RunOptions, context: Context) -> Report:
     program = Program(options.command, context.project.root, context.cwd, context.variables)
     if options.record:
         check_replaceable(Path(options.record), is_record, "a record")
+    context.policy(scan=False)  # A broken baseline is reported before the command has run for hours.
     inventory = context.inventory()
     faults = [fault for fault in context.catalog.values() if not (fault.is_change or inventory.lacks(fault))]
     request = Request([fault for fault in faults if fault.script], device=options.device or context.project.device)
     observation = observe(context.runner(inventory), request)
     present = (context.catalog[result.id] for result in observation.probes if result.status == "reproduced")
     launch = partial(run_attached, stdout_to_stderr=options.stdout_to_stderr)
-    ran = program.run(inventory, launch, [fault for fault in present if fault.watch], trace=bool(options.record))
+    with ThreadPoolExecutor(1) as pool:  # The project is read while the command runs.
+        reading = pool.submit(lambda: context.case(context.declared_if_any(inventory), options.device))
+        ran = program.run(inventory, launch, [fault for fault in present if fault.watch], trace=bool(options.record))
     sections = []
     if options.record:
         write_record(Path(options.record), ran.record)
         sections.append(lines(None, f"Wrote {shown(options.record)}"))
 
     # The project's files only bound the hints here. Comparing with them is `verify`'s job.
-    case = replace(context.case(context.declared_if_any(inventory), options.device), faults=faults, asks_code=False)
+    case = replace(reading.result(), faults=faults, asks_code=False)
     verdict = judge(case, replace(observation, watch=ran.watch))
     reasons = [item for item in verdict.reasons if item.fault or item.code in ("import", "gpu")]
     if ran.watch is None:
