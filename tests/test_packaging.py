@@ -25,7 +25,7 @@ def test_the_wheel_holds_exactly_the_package_the_catalogue_and_the_stacks(checko
         path
         for folder in ("probes", "lockfiles", "history")
         for path in (ROOT / folder).rglob("*.*")
-        if "__pycache__" not in path.parts and path.is_file()
+        if "__pycache__" not in path.parts and path.is_file() and path.name != "cross-checks.json.xz"
     ]
     assert names == expected | {f"envcheck/{path.relative_to(ROOT)}" for path in data}
 

@@ -1,14 +1,21 @@
 """Read the shipped facts about real releases. `make history` measures them."""
 
-import json
 import lzma
 import tomllib
-from functools import cache
+from functools import cache, partial
+
+import msgspec
 
 from envcheck.catalog.loading import shipped_folder
 from envcheck.host.files import listing
 from envcheck.model.history import History, Series
 from envcheck.model.names import canonical
+
+
+class _Stored(msgspec.Struct):
+    series: tuple[Series, ...]
+    names: msgspec.Raw
+    beside: tuple[str, ...] = ()
 
 
 class ShippedHistories:
@@ -46,21 +53,20 @@ def _content(package: str) -> bytes:
 
 @cache
 def _history(package: str) -> History | None:
+    """The names are far more than the rest, and many commands need only the series."""
     if not (content := _content(package)):
         return None
-    document = json.loads(content)
+    document = msgspec.json.decode(content, type=_Stored)
+    return History(package, document.series, partial(_masks, package, document.names), document.beside)
+
+
+def _masks(package: str, stored: msgspec.Raw) -> dict[str, int]:
     masks: dict[str, int] = {}
-    for text, names in document["names"].items():
+    for text, names in msgspec.json.decode(stored, type=dict[str, list[str]]).items():
         mask = int(text, 16)
-        masks |= {name: mask | masks.get(name, 0) for name in names}
-    if package == "python":  # The module of the built-in names was renamed, and its members are listed as one.
-        masks |= {"__builtin__": 1}
-    return History(
-        package,
-        tuple(Series(**item | {"pythons": tuple(item["pythons"])}) for item in document["series"]),
-        masks,
-        tuple(document.get("beside", ())),
-    )
+        masks |= dict.fromkeys(names, mask) | {name: mask | masks[name] for name in masks.keys() & names}
+    # The module of the built-in names was renamed, and its members are listed as one.
+    return masks | {"__builtin__": 1} if package == "python" else masks
 
 
 def conda_python_packages() -> frozenset[str]:

@@ -56,6 +56,7 @@ class CondaSolver:
         self.undated: set[str] = set()  # File names of solved records that have no timestamp.
         channels.refuse_denied(self._addresses(windows=False))
         self._cache = cache or Cache(enabled=False)
+        self._solved: dict[object, list[LockedPackage]] = {}
         self._opened = time.time()
         self._offline_for: str | None = None  # The platform whose records are fresh enough.
         self._gateway = rattler.Gateway(client=channels.client())
@@ -90,13 +91,15 @@ class CondaSolver:
         keep: Sequence[LockedPackage] = (),
     ) -> list[LockedPackage]:
         """Return the packages that meet the specs, keeping those in `keep` where that is possible."""
-        if self._offline_for == platform:
+        key = (tuple(specs), platform, tuple(constraints), tuple(keep))
+        if key not in self._solved and self._offline_for == platform:
             with contextlib.suppress(EnvcheckError):
-                return self._solve(specs, platform, constraints, keep)
-        self._go_online()
-        packages = self._solve(specs, platform, constraints, keep)
-        self._cache.put("fetched", self._addresses(windows=False), platform, value=self._opened)
-        return packages
+                self._solved[key] = self._solve(specs, platform, constraints, keep)
+        if key not in self._solved:
+            self._go_online()
+            self._solved[key] = self._solve(specs, platform, constraints, keep)
+            self._cache.put("fetched", self._addresses(windows=False), platform, value=self._opened)
+        return list(self._solved[key])
 
     def _go_online(self) -> None:
         if self._offline_for:

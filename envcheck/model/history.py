@@ -30,8 +30,12 @@ class History:
 
     package: str
     series: tuple[Series, ...]
-    masks: dict[str, Mask]
+    read_masks: Callable[[], dict[str, Mask]]
     beside: tuple[str, ...] = ()  # The packages that it was measured with, though it does not declare them.
+
+    @cached_property
+    def masks(self) -> dict[str, Mask]:
+        return self.read_masks()
 
     @cached_property
     def _signatures(self) -> dict[str, Mask]:
