@@ -40,6 +40,10 @@ gpu-stacks: .venv/.ready
 test-gpu: .venv/.ready
 	$(BIN)/pytest -m gpu -rs
 
+# envcheck on Python for Windows. It needs Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32.
+test-windows: .venv/.ready
+	$(BIN)/pytest -m windows
+
 # Prove every entry again, and run the whole catalogue on every stack.
 evidence: .venv/.ready
 	$(BIN)/envcheck evidence

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import sys
 from importlib import metadata
@@ -11,7 +12,7 @@ from envcheck.formats import yaml_tree
 from envcheck.host.files import shown, write_text
 from envcheck.host.reading import read_text
 from envcheck.model.errors import EnvcheckError
-from envcheck.model.text import command_line, without_secrets
+from envcheck.model.text import without_secrets
 
 CONFIG = ".pre-commit-config.yaml"
 
@@ -57,10 +58,12 @@ def _entry() -> list[str]:
             "  hooks:",
             "    - id: envcheck-verify",
         ]
-    program = "envcheck" if shutil.which("envcheck") else command_line([sys.executable, "-m", "envcheck"])
+    program = (
+        "envcheck" if shutil.which("envcheck") else shlex.join([Path(sys.executable).as_posix(), "-m", "envcheck"])
+    )
     settings = (
         "name: envcheck verify",
-        f"entry: {program} verify",
+        f"entry: {program} verify" if program[0] != "'" else f"entry: {json.dumps(program + ' verify')}",
         "language: system",
         "pass_filenames: false",
         "always_run: true",
