@@ -6,7 +6,7 @@ from envcheck_probe import expect_equal
 
 
 def hurt(call):
-    columns = call["args"]
+    columns = call.get("args") or (call["values"], call["fill_value"])
     if not any(isinstance(item, pa.ChunkedArray) and item.num_chunks > 1 for item in columns):
         return False
     if any(len(item) > 100000 for item in columns if isinstance(item, (pa.Array, pa.ChunkedArray))):

@@ -1,4 +1,4 @@
-"""Hurt when a product divides by a reciprocal function that has to be rewritten."""
+"""Hurt when the whole denominator of a product is a reciprocal function that has to be rewritten."""
 
 import sympy as sp
 from envcheck_probe import expect_close
@@ -11,7 +11,7 @@ def hurt(call):
         return None
     for power in expression.atoms(sp.Pow):
         if power.exp == -1 and isinstance(power.base, (sp.sec, sp.csc, sp.cot)):
-            is_product = any(power in item.args and len(item.args) > 1 for item in expression.atoms(sp.Mul))
+            is_product = any(sp.denom(item) == power.base for item in expression.atoms(sp.Mul))
             is_plain = call["modules"] in ("math", "numpy", ["math"], ["numpy"]) and not call.get("cse")
             return True if is_product and is_plain else None
     rewritten = CodePrinter._rewriteable_functions
