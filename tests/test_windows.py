@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import subprocess
+import urllib.request
 
 import pytest
 import rattler
@@ -38,7 +39,8 @@ class Wine:
             "WINEDEBUG": "-all",
             "WINEPATH": ";".join(map(on_windows, folders)),
         }
-        user.env["WINEDLLOVERRIDES"] = "mscoree,mshtml,winemenubuilder.exe="  # Or Wine would fetch Mono and Gecko.
+        # Wine must not fetch Mono and Gecko, and numpy 2 needs the real C library, which conda's Python brings.
+        user.env["WINEDLLOVERRIDES"] = "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b"
 
     def run(self, *argv, **options):
         return self.user.run("wine", *argv, **options)
@@ -73,6 +75,11 @@ def tools(tmp_path_factory, shared_cache):
             show_progress=False,
         )
     )
+    # Wine refuses a mirror whose certificate names no revocation list, so the conda packages come from a folder.
+    for record in records:
+        (folder / "channel" / record.url.split("/")[-2]).mkdir(parents=True, exist_ok=True)
+        urllib.request.urlretrieve(record.url, folder.joinpath("channel", *record.url.split("/")[-2:]))
+    wait(rattler.index.index_fs(folder / "channel"))
     target = ["--python-platform=windows", "--python-version=3.11", "--target", folder / "python/Lib/site-packages"]
     author.run(
         BIN / "uv",
@@ -91,6 +98,7 @@ def tools(tmp_path_factory, shared_cache):
     (folder / "wine").mkdir()
     # Wine's services are started here and kept, since they would hold open the pipes of the first command.
     author.run("sh", "-c", "exec >/dev/null 2>&1; wineserver --persistent && wine winecfg -v win10", check=True)
+    shutil.copy(folder / "python/ucrtbase.dll", folder / "wine/drive_c/windows/system32")
     library = folder / "wine/drive_c/windows/system32/bcryptprimitives.dll"
     if not library.exists():
         subprocess.run(
@@ -111,7 +119,11 @@ def test_a_conda_project_is_locked_proved_synced_and_verified(user, wine):
         "channels: [conda-forge]\r\ndependencies:\r\n  - python=3.11\r\n  - pip: [tabulate==0.9.0]\r\n",
     )
     user.write("main.py", "import tabulate\n")
-    assert wine("lock", "--prove-with", "python main.py", check=True).json["proof"]["win-64"]["status"] == "proved"
+    channel = ["-c", on_windows(wine.tools / "channel"), "--override-channels"]
+    assert (
+        wine("lock", *channel, "--prove-with", "python main.py", check=True).json["proof"]["win-64"]["status"]
+        == "proved"
+    )
     wine("sync", "--prefix", ".venv", check=True)
     assert wine("verify", "--files").errors == []
     user.write("environment.yml", user.read("environment.yml").replace("0.9.0", "0.8.10"))
