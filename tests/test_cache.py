@@ -116,3 +116,17 @@ def test_a_repeated_verify_loads_no_heavy_library(user, alpha):
 
     assert "packaging" in loaded()
     assert loaded() == set()
+
+
+def test_an_edit_is_replayed_only_where_it_cannot_change_the_verdict(user, stack):
+    user.write("requirements.txt", "numpy\n")
+    code = "import numpy as np\nnp.loadtxt('a.csv')\n"
+
+    def verify(text):
+        user.write("main.py", text)
+        result = user("verify", "--python", stack("python=3.12 numpy==2.2.3"), env={"PYTHONPROFILEIMPORTTIME": "1"})
+        return [item["line"] for item in result.errors], "typer" not in result.err
+
+    bad = code.replace("')", "', dtype=str, skiprows=1)")
+    edits = [code, "x = 1\n" + code, bad, "\n" + bad, code + "np.NaN\n"]
+    assert list(map(verify, edits)) == [([], False), ([], True), ([2], False), ([3], False), ([3], False)]

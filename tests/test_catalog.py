@@ -37,9 +37,10 @@ def test_an_entry_is_proved_again(user, stack, name):
         assert (text, result.probe(name)["status"], result.code) == (text, status, code)
 
 
-def test_at_least_100_are_confirmed(user):
+def test_260_faults_and_40_changes_are_confirmed(user):
     listed = user("probe", "--list").json["catalog"]
-    assert sum(item["confirmed"] for item in listed) >= 100
+    assert sum(item["status"] == "confirmed" for item in listed) >= 260
+    assert sum(item["status"] == "change" and item["confirmed"] for item in listed) >= 40
     assert not any(item["confirmed"] for item in listed if item["kind"] == "kernel")
     assert {item["device"] for item in listed if item["status"] == "unconfirmed"} <= {"gpu"}
 
@@ -68,7 +69,7 @@ def test_the_page_of_faults_is_current(user):
 
 
 def test_every_probe_and_agent_script_is_python_2(user, stack):
-    scripts = [*ROOT.glob("probes/*/probe.py"), *ROOT.glob("envcheck/agent/*.py")]
+    scripts = [*ROOT.glob("probes/*/*.py"), *ROOT.glob("envcheck/agent/*.py")]
     code = "import sys\nfor name in sys.argv[1:]: compile(open(name).read(), name, 'exec')"
     assert user.run(stack("python=2.7"), "-c", code, *scripts).err == ""
 
@@ -149,3 +150,28 @@ def test_a_blas_for_another_cpu_is_one_finding(user, stack):
             pytest.skip("this CPU can run Bulldozer's kernels")
     result = user("probe", "--python", stack("python=3.12 numpy==1.26.4"), env={"OPENBLAS_CORETYPE": "Bulldozer"})
     assert [item["probe"] for item in result.errors] == ["openblas-coretype-unsupported"]
+
+
+def test_entries_age(user, alpha):
+    user.own_probe("later-key", "expect_equal(1, 1)", more='cost = "high"\n[probe]\nsandbox = true\n')
+    user.own_probe("later-release", "expect_equal(1, 2)", more='min_envcheck = "99.0"\n', kind="unheard-of")
+    user.own_probe("mistaken", "expect_equal(1, 2)", more='withdrawn = "the probe was wrong"\n')
+    result = user("probe", "--ignore", "mistaken")
+    assert (result.code, result.probe("later-key")["status"]) == (0, "passed")
+    assert [(item["code"], item["line"]) for item in result.findings()] == [
+        ("input", 6),
+        ("input", 8),
+        ("unchecked", 6),
+    ]
+    user.own_probe("typo", "expect_equal(1, 1)", more='remedey = "x"\n')
+    assert "did you mean `remedy`" in user("probe").err
+
+
+def test_a_trigger_that_cries_wolf_is_not_proved(user, stack):
+    folder = user.folder / "envcheck-probes/mine"
+    shutil.copytree(ROOT / "probes/numpy-loadtxt-drops-rows", folder)
+    options = {"env": {"ENVCHECK_CACHE_DIR": str(stack("python=3.12 numpy==2.2.3").parents[3])}}
+    assert user("evidence", "--triggers", **options).errors == []
+    (folder / "trigger.py").write_text((folder / "trigger.py").read_text().replace("return False", "return True"))
+    assert "has not been proved" in user("evidence", "--lint").errors[0]["message"]
+    assert "calls harmless() hurt" in user("evidence", "--triggers", **options).errors[0]["message"]

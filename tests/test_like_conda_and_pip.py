@@ -1,6 +1,11 @@
 """`lock` gives the answer that conda or pip would, and `--relax` mends what has rotted."""
 
+import datetime
+import os
+import re
+import shutil
 import socket
+import time
 
 import pytest
 from support.packages import make_channel, make_sdist, serving
@@ -9,6 +14,7 @@ from envcheck.engines.channels import Channels
 from envcheck.engines.conda_settings import CondaSettings, read_conda_settings
 from envcheck.engines.pip_settings import uv_environment
 from envcheck.formats.documents import read_lock
+from envcheck.locking.job import end_of
 
 
 def versions(user, name="pylock.toml"):
@@ -185,3 +191,31 @@ def test_relax_leaves_out_another_channels_support_and_nothing_that_is_imported(
     assert "has no rare" in user("lock", "--no-prove", "--relax").err
     user.write("main.py", "")
     assert [item["after"] for item in user("lock", "--no-prove", "--relax").json["relaxed"]] == [None] * 3
+
+
+def test_a_channels_records_are_kept_for_some_minutes(user, tmp_path):
+    def publish(*packages):
+        shutil.rmtree(tmp_path / "www/channel", ignore_errors=True)
+        make_channel(tmp_path / "www/channel", *packages)
+        os.utime(tmp_path / "www/channel/noarch/repodata.json", (time.time() + 10 * len(packages),) * 2)
+
+    def locked(spec, *options, env=None):
+        user.write("environment.yml", f"channels: ['http://{address}/channel', nodefaults]\ndependencies: [{spec}]\n")
+        (user.folder / "conda-lock.yml").unlink(missing_ok=True)
+        user("lock", "--no-prove", *options, env=env, check=True)
+        return re.search(r"thing-(\d)", user.read("conda-lock.yml"))[1]
+
+    releases = [("thing", str(number)) for number in (1, 2, 3, 4)]
+    publish(*releases[:1])
+    with serving(tmp_path / "www") as address:
+        assert locked("thing") == "1"
+        publish(*releases[:2])
+        assert (locked("thing"), locked("thing", "--refresh")) == ("1", "2")
+        publish(*releases[:3])
+        assert locked("thing>2") == "3"
+        publish(*releases)
+        assert locked("thing", env={"CONDA_LOCAL_REPODATA_TTL": "0"}) == "4"
+
+
+def test_as_of_takes_a_number_of_days():
+    assert [(end_of(text) - datetime.datetime.now(datetime.UTC)).days for text in ("7d", "2w")] == [-8, -15]

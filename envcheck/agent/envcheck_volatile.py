@@ -85,4 +85,4 @@ def without_readings(text, results):
         step = 0.51 * 10.0 ** -len(match.group(1) or "")
         return match.group(0) if any(abs(abs(item) - float(match.group(0))) <= step for item in results) else HIDDEN
 
-    return _NUMBER.sub(unless_result, text) if results else HIDDEN + u"\n" * text.endswith("\n")  # fmt: skip
+    return _NUMBER.sub(unless_result, text) if results else re.sub(".+", HIDDEN, text)

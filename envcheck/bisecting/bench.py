@@ -59,18 +59,18 @@ class Bench:
         return self.inventory()
 
     def inventory(self) -> Inventory:
-        """What the prefix holds."""
+        """Return the inventory of the scratch prefix."""
         inventory = self.installer.inventory()
         if inventory is None:
             raise EnvcheckError("the scratch environment has no working Python", hint="check that both ends have one")
         return inventory
 
     def unmet(self) -> list[Unmet]:
-        """The needs of its packages that the prefix does not meet."""
+        """Return the needs of its packages that the prefix does not meet."""
         return list(Graph(Checker(self.inventory())).unmet())
 
     def runner(self) -> LocalRunner:
-        """For running probes in the prefix."""
+        """Return a runner for probes in the prefix."""
         return LocalRunner(self.inventory(), Cache(enabled=False), environ=self._environment(), disposable=True)
 
     def skip(self, label: str, why: str) -> Trial:

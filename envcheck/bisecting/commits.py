@@ -24,7 +24,7 @@ class Commits:
     _tried: dict[str, Trial] = field(default_factory=dict)
 
     def bisect(self, good_ref: str, bad_ref: str) -> Boundary:
-        """The boundary between two refs, whichever is the later."""
+        """Return the boundary between two refs, whichever is the later."""
         with self.bench.installer.progress.step(f"Cloning {self.package.name}"):
             clone(self.source, self.folder)
         good, bad = commit_in(self.folder, good_ref), commit_in(self.folder, bad_ref)

@@ -120,7 +120,7 @@ def _runs_on(fault: Fault, runner: LocalRunner) -> bool:
 
 
 def _broken(observed: dict[str, Run], catalog: Catalog) -> bool:
-    """Whether a known import fault showed on this stack, which explains why other probes could not start."""
+    """Return whether a known import fault showed on this stack, which explains why other probes could not start."""
     return any(run.status == "reproduced" and catalog[name].kind == "import" for name, run in observed.items())
 
 

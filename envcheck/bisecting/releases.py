@@ -41,7 +41,7 @@ class Releases:
     _tolerated: set[tuple[object, ...]] = field(default_factory=set)  # What was amiss before anything changed.
 
     def bisect(self, good: str, bad: str) -> Boundary:
-        """The boundary between two releases, whichever is the later."""
+        """Return the boundary between two releases, whichever is the later."""
         for version in (good, bad):
             if not re.fullmatch(r"\d[\w.!+]*", version):
                 raise EnvcheckError(
@@ -96,7 +96,7 @@ class Releases:
         return f"{ruled_out[0].by[1]} {ruled_out[0].version} needs {ruled_out[0].spec}" if ruled_out else None
 
     def newest(self, after: str) -> str | None:
-        """The latest release, if it is later than `after`."""
+        """Return the latest release, if it is later than `after`."""
         if self.manager == "conda":
             return next(reversed(self._between(after, None, self.python)), None)
         try:
@@ -118,7 +118,9 @@ class Releases:
         return found.files[0].file_name.endswith(".whl")
 
     def _install_pip(self, version: str) -> None:
-        options = [*self.bench.installer.options, *[("--only-binary", self.name)] * self._wheels_only]
+        options = list(self.bench.installer.options)
+        if self._wheels_only:
+            options.append(("--only-binary", self.name))
         packages = [item for item in self.base if (item.manager, item.key) != ("pip", self.name)]
         packages += find_files([LockedPackage(self.name, version, "pip")], self.python, this_platform(), options)
         inventory = self.bench.install(packages)

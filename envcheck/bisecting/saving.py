@@ -104,12 +104,12 @@ def save(
 
 
 def catalog_name(name: str) -> str:
-    """A conda or PyPI name as the catalogue spells it."""
+    """Return a conda or PyPI name as the catalogue spells it."""
     return family(pypi_name(name) or name)
 
 
 def constraint(boundary: Boundary) -> str:
-    """The requirement that keeps a project on the good side."""
+    """Return the requirement that keeps a project on the good side."""
     if boundary.repository:
         return f"{boundary.name} @ git+{boundary.repository}@{boundary.good.label}"
     if boundary.is_fix:

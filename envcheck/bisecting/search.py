@@ -8,7 +8,7 @@ Verdict = Literal["good", "bad", "skip"]
 
 
 def find_boundary(items: Sequence[T], start: Verdict, trial: Callable[[T, int], Verdict]) -> tuple[T, T, list[T]]:
-    """The last item with the verdict `start`, the first with the other, and the skipped ones between them.
+    """Return the last item with the verdict `start`, the first with the other, and the skipped ones between them.
 
     The two ends are taken as known. `trial` is also told about how many steps are left.
     """
@@ -26,7 +26,7 @@ def find_boundary(items: Sequence[T], start: Verdict, trial: Callable[[T, int], 
 
 
 def smallest_set(items: Sequence[T], fails: Callable[[list[T]], bool]) -> list[T]:
-    """A set that fails, of which no member can be spared. All the items together fail, and none do not."""
+    """Return a set that fails, of which no member can be spared. All the items together fail, and none do not."""
     needed: list[T] = []
     rest = list(items)
     while rest and not (needed and fails(needed)):

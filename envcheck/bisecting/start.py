@@ -65,7 +65,7 @@ def _narrow(
 
 
 def in_locks(locks: list[Lock], bench: Bench, folder: Path, context: Context) -> tuple[Found, list[str]]:
-    """The boundary of each package in the smallest failing set, and that set in words."""
+    """Return the boundary of each package in the smallest failing set, and that set in words."""
     if locks[0].conda != locks[1].conda:
         raise EnvcheckError("one lock has conda packages and the other has none", hint="give two locks of one project")
     bench.installer.base_python, python = base_python_for(locks[0], context)

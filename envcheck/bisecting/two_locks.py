@@ -31,7 +31,7 @@ class TwoLocks:
         )
 
     def culprits(self) -> tuple[list[Key], frozenset[Key]]:
-        """The changes that bring the failure, and all that had to change with them."""
+        """Return the changes that bring the failure, and all that had to change with them."""
         if not self.changed:
             raise EnvcheckError(
                 "the two locks have the same packages", hint="give the lock that worked and the one that fails"
@@ -59,7 +59,7 @@ class TwoLocks:
         return found, self._trial(found)[1]
 
     def mixed(self, keys: Collection[Key]) -> list[LockedPackage]:
-        """The old lock, with these packages as the new one has them."""
+        """Return the old lock, with these packages as the new one has them."""
         return [
             *(item for key, item in self.old.items() if key not in keys),
             *(item for key, item in self.new.items() if key in keys),

@@ -12,7 +12,7 @@ _LABELS = (r"change|release|what.?s.?new|history", r"source|repo|code|github", r
 
 
 def upstream_link(boundary: Boundary, distribution: Distribution | None) -> str | None:
-    """The commit's page, else the change log, else the repository or the home page."""
+    """Return the commit's page, else the change log, else the repository or the home page."""
     if boundary.repository:
         address = re.sub(r"^git://", "https://", without_secrets(boundary.repository)).removesuffix(".git")
         commit = (boundary.good if boundary.is_fix else boundary.bad).label

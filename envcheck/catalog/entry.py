@@ -152,12 +152,12 @@ def _is_newer(release: str) -> bool:
 
 
 def probe_digest(source: str, env: dict[str, str]) -> str:
-    """Identifies a probe: its code and the variables that it runs with."""
+    """Return a digest of a probe's code and of the variables that it runs with."""
     return hashlib.sha256((source + repr(sorted(env.items()))).encode()).hexdigest()
 
 
 def parse_range(text: str) -> Range:
-    """An item of `affected`."""
+    """Return the range that an item of `affected` describes."""
     terms, source, cpu = [], None, []
     for term in map(str.strip, text.split("&")):
         if term in ("source:wheel", "source:conda"):

@@ -45,7 +45,7 @@ _REMEDY = {
 
 
 def kernel_entries() -> dict[str, Fault]:
-    """Each kernel for each library that can run it."""
+    """Return each kernel for each library that can run it."""
     entries = {}
     for package, device, prefix in _LIBRARIES:
         for name, subject in (_KERNELS | (_CUDA_KERNELS if package == "cupy" else {})).items():
@@ -53,7 +53,7 @@ def kernel_entries() -> dict[str, Fault]:
                 script = "envcheck_cuda.py" if name in _CUDA_KERNELS else "envcheck_kernels.py"
                 entries[f"{prefix}-kernel-{name}"] = Fault(
                     id=f"{prefix}-kernel-{name}",
-                    title=f"gives a wrong result for {subject}" + " on the GPU" * (device == "gpu"),
+                    title=f"gives a wrong result for {subject}" + (" on the GPU" if device == "gpu" else ""),
                     package=package,
                     kind="kernel",
                     reach="everyone",

@@ -11,13 +11,13 @@ from envcheck.model.report import Finding
 
 
 def mentioned(fault: Fault) -> list[str]:
-    """The packages whose versions bear on an entry."""
+    """Return the packages whose versions bear on an entry."""
     in_ranges = [name for item in fault.affected for name, _ in item.terms if name != "python"]
     return list(dict.fromkeys([fault.package, *fault.needs, *in_ranges]))
 
 
 def disagreement(fault: Fault, run: Run) -> str | None:
-    """How a run contradicts what the entry says, if it does."""
+    """Return how a run contradicts what the entry says, if it does."""
     versions = ", ".join(f"{name} {version}" for name, version in run.packages.items() if version is not None)
     where = f"`{run.stack}`" if run.stack else f"{versions} (Python {run.python})"
     said = f"{run.status} on {where}" + (f": {run.found}" if run.found else "")
@@ -42,13 +42,13 @@ def disagreement(fault: Fault, run: Run) -> str | None:
 
 
 def lint(fault: Fault) -> Iterator[Finding]:
-    """What is wrong between an entry and its evidence."""
+    """Yield a finding for each way in which an entry and its evidence disagree."""
     for message in _problems(fault):
         yield problem(fault, message)
 
 
 def problem(fault: Fault, message: str) -> Finding:
-    """A finding about an entry."""
+    """Return a finding about an entry."""
     hint = f"mend the range or the probe, then run `envcheck evidence {fault.id}`"
     file = shown(Path(fault.folder, "fault.toml")) if fault.folder else None
     return Finding("evidence", "error", f"{fault.id}: {message}", fault.package, fault.id, file=file, hint=hint)

@@ -23,7 +23,7 @@ def shipped_folder(name: str) -> Path:
 
 
 def entry_folders(root: Path) -> list[str]:
-    """The folders of a catalogue that hold an entry, or a probe that lacks one."""
+    """Return the folders of a catalogue that hold an entry, or a probe that lacks one."""
     folders = [os.path.join(root, name) for name in listing(str(root))]
     return [
         folder for folder in folders if os.path.exists(folder + "/fault.toml") or os.path.exists(folder + "/probe.py")
@@ -31,7 +31,7 @@ def entry_folders(root: Path) -> list[str]:
 
 
 def load_catalog(cache: Cache, own_folder: Path | None = None) -> Catalog:
-    """Every entry by its id."""
+    """Return every entry by its id."""
     catalog = _load(shipped_folder("probes"), cache, own=False) | kernel_entries()
     for fault in (_load(own_folder, cache, own=True) if own_folder else {}).values():
         if fault.id in catalog:
@@ -59,12 +59,12 @@ def _load(root: Path, cache: Cache, *, own: bool) -> Catalog:
 
 
 def catalog_version(catalog: Mapping[str, Fault]) -> str:
-    """Changes whenever a probe or a range does."""
+    """Return a digest that changes whenever a probe or a range does."""
     return digest([(fault.id, fault.digest, fault.affected) for fault in catalog.values()])[:12]
 
 
 def select(catalog: Catalog, words: Sequence[str]) -> list[Fault]:
-    """The entries that ids and package names stand for; all of them for no word."""
+    """Return the entries that ids and package names stand for; all of them for no word."""
     packages = {fault.package for fault in catalog.values()}
     wanted = {
         word if word in catalog else {"sklearn": "scikit-learn", "pytorch": "torch"}.get(word, family(word))
@@ -76,6 +76,6 @@ def select(catalog: Catalog, words: Sequence[str]) -> list[Fault]:
 
 
 def unknown_id(word: str, choices: Iterable[str], what: str = "a fault") -> EnvcheckError:
-    """The error for a word that the catalogue does not have."""
+    """Return the error for a word that the catalogue does not have."""
     hint = suggestion(word, choices) or "`envcheck probe --list` shows them"
     return EnvcheckError(f"`{word}` is not {what} in the catalogue", hint=hint)

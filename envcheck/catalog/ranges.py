@@ -14,7 +14,10 @@ from envcheck.model.names import family
 
 @cache
 def within(version: str, specifier: str) -> bool:
-    """Whether a version meets a specifier. A pre-release counts as its release, as it holds nearly the same code."""
+    """Return whether a version meets a specifier.
+
+    A pre-release counts as its release, as it holds nearly the same code.
+    """
     if not specifier:
         return True
     try:
@@ -24,7 +27,7 @@ def within(version: str, specifier: str) -> bool:
 
 
 def matching_range(fault: Fault, stack: Stack, cpu: Collection[str] | None) -> Range | None:
-    """The first range that holds. With `cpu` unknown, a condition on the CPU is taken to hold."""
+    """Return the first range that holds. With `cpu` unknown, a condition on the CPU is taken to hold."""
     if any(name not in stack.versions for name in (fault.package, *fault.needs)):
         return None
     source = "conda" if fault.package in stack.from_conda else "wheel"
@@ -39,7 +42,7 @@ def matching_range(fault: Fault, stack: Stack, cpu: Collection[str] | None) -> R
 
 
 def first_affected(package: str, affected: Sequence[Range]) -> str | None:
-    """The release of a package where the ranges begin. None if a range has no lower end."""
+    """Return the release of a package where the ranges begin. None if a range has no lower end."""
     starts = []
     for item in affected:
         clauses = SpecifierSet(dict(item.terms).get(package, ""))
@@ -51,7 +54,7 @@ def first_affected(package: str, affected: Sequence[Range]) -> str | None:
 
 
 def describe(fault: Fault) -> str:
-    """The ranges in words."""
+    """Return the ranges in words."""
     described = []
     for item in fault.affected:
         words = [name + spec for name, spec in item.terms]

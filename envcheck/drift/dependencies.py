@@ -56,7 +56,7 @@ class Graph:
                 queue += self._edges(key)
 
     def unneeded(self) -> list[Key]:
-        """The installed packages that nothing marked needs, leaving out those that only such packages need."""
+        """Return the installed packages that nothing marked needs, leaving out those that only such packages need."""
         installed = [("conda", package.name) for package in self.inventory.conda]
         installed += [
             ("pip", key)
@@ -71,7 +71,7 @@ class Graph:
         return [key for key in extra if key not in below]
 
     def unmet(self) -> Iterator[Unmet]:
-        """Every need that is not met. A system Python holds much that is not the project's, so only what that needs."""
+        """Yield each dependency that is not met. On a system Python, only the project's packages are looked at."""
         for package in self.inventory.conda:
             yield from self._unmet_conda(package)
         for key, distribution in self.inventory.python.items():

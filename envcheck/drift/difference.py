@@ -42,13 +42,14 @@ class Difference:
         if self.kind != "rebuilt":
             return f"{self.name} {self.before.version} → {self.after.version}"
         managers = [
-            f" ({side.manager})" * (self.before.manager != self.after.manager) for side in (self.before, self.after)
+            f" ({side.manager})" if self.before.manager != self.after.manager else ""
+            for side in (self.before, self.after)
         ]
         return f"{self.name} {self.before}{managers[0]} → {self.after}{managers[1]}"
 
 
 def differences(first: Inventory, second: Inventory) -> list[Difference]:
-    """Each difference, by name. A package that moved between conda and pip is one difference."""
+    """Return each difference, by name. A package that moved between conda and pip is one difference."""
     before, after = _held(first), _held(second)
     for one, other, inventory in ((before, after, first), (after, before, second)):
         for package in inventory.conda:

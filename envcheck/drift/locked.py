@@ -11,7 +11,7 @@ from envcheck.model.requirements import Requirement
 
 
 def misfit(lock: Lock, platform: str, markers: dict[str, str]) -> str | None:
-    """Why the lock has nothing to say about a platform, if that is so."""
+    """Return why the lock has nothing to say about a platform, if that is so."""
     if lock.platforms and platform not in lock.platforms:
         return f"it is for {', '.join(lock.platforms)}, not {platform}"
     if lock.environments and not any(marker_holds(marker, markers) for marker in lock.environments):
@@ -26,7 +26,7 @@ def applicable(
     environment: str = "",
     preferred: Mapping[str, str] | None = None,
 ) -> list[LockedPackage]:
-    """Each package once. Those that the environment must have are in the category `main`.
+    """Return the locked packages for a platform, each once. The required ones are in the category `main`.
 
     `environment` is the target's folder name, which picks among pixi's environments. Where groups that
     exclude each other lock a package at several versions, `preferred` picks one.

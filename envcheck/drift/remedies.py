@@ -42,7 +42,7 @@ class Remedies:
         return ",".join(dict.fromkeys(filter(None, [*self._limits.get(key, ()), specifier])))
 
     def declared(self, manager: str, key: str) -> Requirement | None:
-        """The most exact thing that the project says about a package."""
+        """Return the most exact thing that the project says about a package."""
         return self._by_key.get((manager, key))
 
     def meet(self, requirement: Requirement, code: str) -> str:
@@ -75,17 +75,17 @@ class Remedies:
         return self.repair.pip_install(*words, again=code == "source")
 
     def owner(self, key: str) -> CondaPackage | None:
-        """The conda package that holds a Python package."""
+        """Return the conda package that holds a Python package."""
         distribution = self.inventory.python.get(key)
         return self.inventory.conda_by_name.get(distribution.owner or "") if distribution else None
 
     def restore_conda(self, package: CondaPackage, instead: str = "") -> str:
-        """The command that puts a conda package's files back; at the version `instead`, if given."""
+        """Return the command that puts a conda package's files back; at the version `instead`, if given."""
         spec = f"{package.name}{instead}" if instead else f"{package.name}={package.version}={package.build}"
         return self.repair.conda_install(spec, self._channels(package), again=None if instead else package.name)
 
     def restore_pip(self, distribution: Distribution) -> str:
-        """The command that puts a pip package's files back."""
+        """Return the command that puts a pip package's files back."""
         if self.repair.tool and (locked := self.declared("pip", distribution.key)) and not locked.constraint:
             return self.repair.restore(distribution.name)
         pin = Requirement(
@@ -94,7 +94,7 @@ class Remedies:
         return self.repair.pip_install(*pin.pip_words(), again=True)
 
     def install(self, manager: str, name: str, spec: str) -> str:
-        """The command that installs a package that another one needs."""
+        """Return the command that installs a package that another one needs."""
         owner = self.owner(name) if manager == "pip" else None
         if manager == "conda" or owner:
             return self.repair.conda_install(owner.name + spec[len(name) :] if owner else spec, self._channels())
@@ -113,11 +113,11 @@ class Remedies:
 
 
 def as_pep440(conda_spec: str) -> str:
-    """A conda version spec for pip: its first alternative, with `1.2.*` made `==1.2.*`."""
+    """Return a conda version spec for pip: its first alternative, with `1.2.*` made `==1.2.*`."""
     parts = conda_spec.split("|")[0].replace("(", "").replace(")", "").split(",")
     return ",".join(f"=={part}" if part[:1].isdigit() else part for part in parts)
 
 
 def is_inside(path: str, folder: str) -> bool:
-    """Whether a path is the folder or lies in it."""
+    """Return whether a path is the folder or lies in it."""
     return os.path.join(os.path.normpath(path), "").startswith(os.path.join(os.path.normpath(folder), ""))

@@ -65,7 +65,7 @@ class Checker:
         return outcome
 
     def distribution(self, requirement: Requirement) -> Distribution | None:
-        """The Python package in effect for a requirement."""
+        """Return the Python package in effect for a requirement."""
         python = self.inventory.python
         if requirement.manager == "conda":
             name = pypi_name(requirement.name) or ""
@@ -81,7 +81,7 @@ class Checker:
         return python.get(requirement.key)
 
     def conda_provider(self, name: str) -> CondaPackage | None:
-        """The conda package that stands for a PyPI name, where it has no metadata to say so."""
+        """Return the conda package that stands for a PyPI name, where it has no metadata to say so."""
         return self._bare_conda.get(name)
 
     @cached_property
@@ -184,7 +184,7 @@ class Checker:
         return Outcome("drifted", Why.COMMIT if found and found.kind == "vcs" else Why.SOURCE, actual, wanted)
 
     def _is_old(self) -> bool:
-        """Whether packages here may have been installed by a pip that recorded no sources."""
+        """Return whether packages here may have been installed by a pip that recorded no sources."""
         return bool(pip_allows("<3.8", self.inventory.target.version))
 
 

@@ -12,12 +12,12 @@ Tags = Mapping[tuple[str, str], str]  # A repository's name and a ref, to the co
 
 
 def repository_name(url: str) -> str:
-    """What stays of a repository's address through other spellings and a move to another owner."""
+    """Return a repository's own name, which stays the same under another spelling or owner."""
     return url.rstrip("/").removesuffix("/.git").removesuffix(".git").rsplit("/", 1)[-1].lower()
 
 
 def describe(source: Source | None, version: str = "") -> str:
-    """A source in a few words."""
+    """Return a source in a few words."""
     if source is None:
         return f"{version} from an index".strip()
     if source.kind != "vcs":
@@ -54,7 +54,7 @@ def same_source(wanted: Source, found: Source | None, tags: Tags) -> bool | None
 
 
 def same_channel(wanted: str, found: str) -> bool:
-    """Whether an installed package's channel is the one named, at any mirror."""
+    """Return whether an installed package's channel is the one named, at any mirror."""
     wanted, found = (without_secrets(channel).rstrip("/").lower() for channel in (wanted, found))
     if "$" in wanted or not found:
         return True

@@ -20,14 +20,14 @@ from envcheck.model.text import some, without_logins
 
 
 def for_platform(requirements: Sequence[Requirement], platform: str) -> list[Requirement]:
-    """The requirements that a lock for this platform must meet. Markers are left to the resolver."""
+    """Return the requirements that a lock for this platform must meet. Markers are left to the resolver."""
     return [
         item for item in requirements if not item.optional and (not item.selector or selects(item.selector, platform))
     ]
 
 
 def inputs_digest(manifest: Manifest, platform: str) -> str:
-    """Changes with the requirements, channels and platforms, but not with comments, order or spelling."""
+    """Return a digest of the requirements, channels and platforms. Comments, order and spelling do not count."""
     wanted = {
         f"{item.manager} {item.category} {item.constraint} {item.source and item.source.editable} "
         f"{without_logins(item.spelling)}"
@@ -45,7 +45,7 @@ def inputs_digest(manifest: Manifest, platform: str) -> str:
 
 
 def as_inventory(packages: Sequence[LockedPackage], platform: str, python: str) -> Inventory:
-    """The environment that some locked packages would make."""
+    """Return the environment that some locked packages would make."""
     conda = [
         CondaPackage(
             item.key, item.version, item.build, 0, item.channel, platform, file.url, file.md5, file.sha256, item.depends
@@ -70,7 +70,7 @@ def as_inventory(packages: Sequence[LockedPackage], platform: str, python: str) 
 
 
 def locked_tags(packages: Sequence[LockedPackage]) -> dict[tuple[str, str], str]:
-    """The commits that a lock knows for git refs."""
+    """Return the commits that a lock knows for git refs."""
     sources = [item.source for item in packages if item.source]
     return {
         (repository_name(source.url), source.ref): source.commit for source in sources if source.ref and source.commit

@@ -11,7 +11,7 @@ from packaging.version import InvalidVersion, Version
 
 @cache
 def conda_allows(spec: str, version: str) -> bool | None:
-    """Whether a version meets a conda version spec. None if either cannot be read."""
+    """Return whether a version meets a conda version spec. None if either cannot be read."""
     if not spec or spec == f"=={version}":
         return True
     import rattler
@@ -24,7 +24,10 @@ def conda_allows(spec: str, version: str) -> bool | None:
 
 @cache
 def conda_dependency(text: str) -> tuple[str, str, str | None] | None:
-    """The name, version spec and build in a record's dependency. None for one that is conditional or unreadable."""
+    """Return the name, version spec and build in a record's dependency.
+
+    None for one that is conditional or unreadable.
+    """
     if plain := re.fullmatch(r"([\w.-]+)(?: ([<>=!~]\S+)(?: ([\w.*]+))?)?", text):
         return plain[1].lower(), plain[2] or "", plain[3]
     import rattler
@@ -37,7 +40,7 @@ def conda_dependency(text: str) -> tuple[str, str, str | None] | None:
 
 
 def build_allows(pattern: str | None, build: str) -> bool:
-    """Whether a build string meets a glob or a `^regular expression$`."""
+    """Return whether a build string meets a glob or a `^regular expression$`."""
     if pattern and pattern.startswith("^"):
         import rattler
 
@@ -48,7 +51,7 @@ def build_allows(pattern: str | None, build: str) -> bool:
 
 @cache
 def pip_allows(specifier: str, version: str) -> bool | None:
-    """Whether a version meets a PEP 440 specifier. None if the version is not a PEP 440 one."""
+    """Return whether a version meets a PEP 440 specifier. None if the version is not a PEP 440 one."""
     if not specifier or specifier in (f"=={version}", f"==={version}"):
         return True
     try:
@@ -58,7 +61,7 @@ def pip_allows(specifier: str, version: str) -> bool | None:
 
 
 def is_newer(first: str, second: str, manager: str) -> bool:
-    """Whether the first version comes after the second."""
+    """Return whether the first version comes after the second."""
     if manager == "pip":
         try:
             return Version(first) > Version(second)
@@ -68,7 +71,10 @@ def is_newer(first: str, second: str, manager: str) -> bool:
 
 
 def marker_holds(marker: str | None, environment: dict[str, str], groups: tuple[str, ...] | None = None) -> bool | None:
-    """Whether a marker is true of the target. `groups` are the selected ones, in a lock. None if it cannot be told."""
+    """Return whether a marker is true of the target.
+
+    `groups` are the selected ones, in a lock. None if it cannot be told.
+    """
     if marker is None:
         return True
     try:

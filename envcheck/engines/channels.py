@@ -21,12 +21,12 @@ _DOWNLOAD_FACTOR = 10  # rattler limits a whole request, where conda limits a si
 
 
 def variables_in(text: str) -> list[str]:
-    """The names of the environment variables that a text refers to."""
+    """Return the names of the environment variables that a text refers to."""
     return sorted({braced or bare for braced, bare in VARIABLE.findall(text)})
 
 
 def expand(text: str) -> str:
-    """An address with its variables filled in."""
+    """Return an address with its variables filled in."""
 
     def value(match: re.Match[str]) -> str:
         name = match[1] or match[2]
@@ -62,12 +62,12 @@ class Channels:
         return [address]
 
     def public(self, url: str) -> str:
-        """The address to fetch a locked file from."""
+        """Return the address to fetch a locked file from."""
         channel, subdir, name = url.rsplit("/", 2)
         return f"{self._register(self._spelled_out(channel))}/{subdir}/{name}"
 
     def stored(self, url: str) -> str:
-        """How a lock spells a file's public address."""
+        """Return how a lock spells a file's public address."""
         channel, subdir, name = url.rsplit("/", 2)
         return f"{self._stored.get(channel) or without_secrets(channel)}/{subdir}/{name}"
 

@@ -10,7 +10,7 @@ from envcheck.model.locks import Artifact, LockedPackage
 
 
 def locked_from(record: RepoDataRecord, platform: str, channels: Channels) -> LockedPackage:
-    """A solved record as a lock holds it."""
+    """Return a solved record as a lock holds it."""
     artifact = Artifact(
         channels.stored(record.url),
         record.sha256.hex() if record.sha256 else None,
@@ -22,7 +22,7 @@ def locked_from(record: RepoDataRecord, platform: str, channels: Channels) -> Lo
 
 
 def record_from(package: LockedPackage, channels: Channels) -> RepoDataRecord:
-    """A locked package as rattler installs it. What a lock does not hold is told from the file's name."""
+    """Return a locked package as rattler installs it. What a lock does not hold is told from the file's name."""
     artifact = package.files[0]
     try:
         url = channels.public(artifact.url)

@@ -29,7 +29,7 @@ class CondaSettings:
 
 
 def read_conda_settings(environ: Mapping[str, str] = os.environ) -> CondaSettings:
-    """The settings, merged in conda's order: later files win, and their channels come first."""
+    """Return the settings, merged in conda's order: later files win, and their channels come first."""
     settings = CondaSettings()
     for path in _files(environ):
         _merge(settings, yaml_tree.load(read_text(path), shown(path)))

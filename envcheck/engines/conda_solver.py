@@ -137,7 +137,7 @@ class CondaSolver:
         return sorted((locked_from(record, platform, self.channels) for record in records), key=lambda item: item.name)
 
     def available(self, names: Iterable[str], platforms: Sequence[str]) -> dict[str, list[rattler.RepoDataRecord]]:
-        """Every record of each name."""
+        """Return every record of each name."""
         found: dict[str, list[rattler.RepoDataRecord]] = {name: [] for name in names}
         self._go_online()
         for records in self._fetching(self._query(list(found), platforms)):

@@ -34,7 +34,7 @@ def clone(source: Source, folder: Path) -> None:
 
 
 def commit_in(repository: Path, ref: str) -> str:
-    """The commit of a ref in a clone."""
+    """Return the commit of a ref in a clone."""
     commit = git(
         ["rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"], repository, ok=(0, 1, 128)
     )
@@ -44,7 +44,7 @@ def commit_in(repository: Path, ref: str) -> str:
 
 
 def commit_of(source: Source) -> str:
-    """The full commit that a requirement's ref stands for now."""
+    """Return the full commit that a requirement's ref stands for now."""
     ref = source.commit or source.ref or "HEAD"
     if re.fullmatch(r"[0-9a-f]{40}", ref):
         return ref

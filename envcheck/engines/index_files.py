@@ -24,7 +24,10 @@ def find_files(
     *,
     local: bool = True,
 ) -> list[LockedPackage]:
-    """The same packages, each with its files. An old Python must ask for itself: `interpreter`, else conda-forge's."""
+    """Return the same packages, each with its files.
+
+    An old Python must ask for itself: `interpreter`, else conda-forge's.
+    """
     wanted = [f"{package.key}=={package.version}" for package in pins if package.source is None]
     if not wanted:
         return list(pins)
@@ -44,7 +47,7 @@ def find_files(
 
 
 def portable(packages: Sequence[LockedPackage], python: str, platform: str, options: Options) -> list[LockedPackage]:
-    """Where pip's settings add a folder of this machine, prefer the index's address of the same file."""
+    """Return the packages with the index's address in place of a local copy of the same file."""
     local = [item for item in packages if any(file.url.startswith("file:") for file in item.files)]
     elsewhere: dict[str, LockedPackage] = {}
     groups = [local] if local else []

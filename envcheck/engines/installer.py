@@ -44,7 +44,7 @@ class Installer:
     spared: Collection[str] = ()  # pip packages that stay though the lock lacks them.
 
     def inventory(self) -> Inventory | None:
-        """What the prefix holds, apart from the user's own import path. None if it has no working Python."""
+        """Return what the prefix holds, apart from the user's own import path. None if it has no working Python."""
         python = layout.python_in(self.prefix)
         try:
             return take_inventory(python, "--prefix", Cache(enabled=False), isolated_environment()) if python else None
@@ -168,5 +168,5 @@ class Installer:
 
 
 def isolated_environment() -> dict[str, str]:
-    """The user's variables, less those that add to the import path."""
+    """Return the user's variables, less those that add to the import path."""
     return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"PYTHONNOUSERSITE": "1"}

@@ -24,7 +24,7 @@ Runner = Callable[[Sequence[str], str], processes.Finished]
 
 
 def is_old(python_version: str) -> bool:
-    """Whether a Python is older than 3.6."""
+    """Return whether a Python is older than 3.6."""
     return is_before(python_version, "3.6")
 
 

@@ -30,7 +30,7 @@ _PLAIN_OUTPUT = (
 
 
 def resolve(request: PipRequest, python: Path) -> list[LockedPackage]:
-    """The packages that pip must add to what conda provides."""
+    """Return the packages that pip must add to what conda provides."""
     with scratch() as folder, old_pip.with_tools(python, old_pip.PIP_TOOLS, request.options) as run:
         direct: list[LockedPackage] = []
         lines = []
@@ -56,7 +56,8 @@ def resolve(request: PipRequest, python: Path) -> list[LockedPackage]:
             f"--output-file={folder / 'pins.txt'}",
             *_PLAIN_OUTPUT,
         ]
-        arguments += ["--pre"] * (("--pre", "") in request.options)
+        if ("--pre", "") in request.options:
+            arguments.append("--pre")
         _compile(run, arguments, folder)
         pins = re.findall(
             r"^([\w.-]+)(?:\[[^\]]*\])?==([^\s;]+)", (folder / "pins.txt").read_text("utf-8"), re.MULTILINE

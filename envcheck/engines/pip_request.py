@@ -30,7 +30,7 @@ class PipRequest:
     mend_names: bool = False  # Whether a need for `sklearn` and its like is met by the real distribution.
 
     def pinned(self, requirement: Requirement) -> Requirement:
-        """The requirement, held to the commit that the earlier lock has for its ref."""
+        """Return the requirement, held to the commit that the earlier lock has for its ref."""
         source = requirement.source
         for package in self.keep if source and source.kind == "vcs" else ():
             if (
@@ -44,7 +44,7 @@ class PipRequest:
         return requirement
 
     def as_asked(self, package: LockedPackage) -> LockedPackage:
-        """A resolved package, with its address and ref as the requirement spelled them."""
+        """Return a resolved package, with its address and ref as the requirement spelled them."""
         found = package.source
         for wanted in (
             item.source for item in self.requirements if item.source and found and item.source.kind == found.kind
@@ -63,16 +63,16 @@ class PipRequest:
 
 
 def same_repository(first: Source, second: Source) -> bool:
-    """Whether two sources are one project of one repository."""
+    """Return whether two sources are one project of one repository."""
     return (repository_name(first.url), first.subdirectory) == (repository_name(second.url), second.subdirectory)
 
 
 def requirement_line(requirement: Requirement) -> str:
-    """A line of a requirements file. It is built from the parsed parts, so it can hold no option."""
+    """Return a line of a requirements file. It is built from the parsed parts, so it can hold no option."""
     source = requirement.source
     if source and source.kind == "path":
         extras = f"[{','.join(requirement.extras)}]" if requirement.extras else ""
-        return "-e " * source.editable + Path(source.url).as_uri() + extras
+        return ("-e " if source.editable else "") + Path(source.url).as_uri() + extras
     (line,) = requirement.pip_words()
     if source is None:
         return line

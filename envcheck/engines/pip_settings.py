@@ -32,7 +32,7 @@ _KEYS = (
 
 
 def read_pip_settings(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
-    """The settings that say where packages are and how to get there, merged in pip's order."""
+    """Return the settings that say where packages are and how to get there, merged in pip's order."""
     settings: dict[str, str] = {}
     for path in _files(environ):
         parser = configparser.RawConfigParser(strict=False)

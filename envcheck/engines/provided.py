@@ -30,7 +30,7 @@ class Provided:
 
 
 def provided_by(packages: Sequence[LockedPackage], channels: Channels, cache: Cache) -> dict[str, Provided]:
-    """Each PyPI name that the packages provide."""
+    """Return each PyPI name that the packages provide."""
     pythonic = [item for item in packages if "python" in map(needed_name, item.depends)]
     known: dict[str, list[str]] = cache.get("conda contents") or {}
     if unknown := [item for item in pythonic if _key(item) not in known]:
@@ -81,6 +81,6 @@ async def _list_all(urls: Sequence[str], client: Client) -> list[list[str]]:
                     f"cannot look into {url.rsplit('/', 1)[1]}", detail=str(error), hint="check the network"
                 ) from error
         names = sorted({match[1] for path in paths if (match := _METADATA.match(path))})
-        return names or [""] * any("site-packages/" in path for path in paths)
+        return [""] if not names and any("site-packages/" in path for path in paths) else names
 
     return await asyncio.gather(*map(one, urls))

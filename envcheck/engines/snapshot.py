@@ -5,7 +5,7 @@ from envcheck.model.locks import Artifact, LockedPackage
 
 
 def snapshot(inventory: Inventory) -> list[LockedPackage]:
-    """What is in the environment itself: never the user site or PYTHONPATH. pip packages have no files yet."""
+    """Return the environment's own packages, without the user site or PYTHONPATH. pip's have no files yet."""
     platform = inventory.platform
     packages = [
         LockedPackage(

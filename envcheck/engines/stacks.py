@@ -56,7 +56,7 @@ class StackBuilder:
         return CondaSolver(["conda-forge"], Channels())
 
     def build(self, text: str) -> Path:
-        """The interpreter of a stack."""
+        """Return the interpreter of a stack."""
         return self._built(Recipe.parse(text))
 
     def is_built(self, text: str) -> bool:

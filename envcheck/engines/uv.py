@@ -57,7 +57,7 @@ def uv(
 
 
 def failure(finished: processes.Finished, what: str) -> EnvcheckError:
-    """The error that the output of uv or pip amounts to."""
+    """Return the error that the output of uv or pip amounts to."""
     said = finished.stdout + finished.stderr
     detail = _readable(said)
     if re.search(r"(?i)hash mismatch|do not match the hashes|has no (usable )?.{0,40}hash", said):

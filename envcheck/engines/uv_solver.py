@@ -121,7 +121,7 @@ def _resolve(request: PipRequest, builder: Path | None) -> list[LockedPackage]:
 def list_files(
     pins: Sequence[str], python: str, platform: str, options: Options, *, local: bool
 ) -> dict[str, tuple[Artifact, ...]]:
-    """The files of pinned releases that suit a Python and a platform. Nothing is built."""
+    """Return the files of pinned releases that suit a Python and a platform. Nothing is built."""
     with scratch() as folder:
         arguments = [
             "--no-deps",
@@ -217,7 +217,7 @@ def _package(entry: dict[str, Any], folder: Path, platform: str) -> LockedPackag
 
 
 def artifact_from(item: dict[str, Any], folder: Path) -> Artifact:
-    """A file as pylock.toml describes it. A local one that has no hash is hashed."""
+    """Return a file as pylock.toml describes it. A local one that has no hash is hashed."""
     url = item.get("url") or (folder / item["path"]).resolve().as_uri()
     sha256 = item.get("hashes", {}).get("sha256")
     if sha256 is None and url.startswith("file:"):

@@ -49,7 +49,7 @@ def _tag_order(python: str, platform: str, here: bool) -> dict[tags.Tag, int]:
 
 
 def write_stand_in(folder: Path, name: str, version: str, needs: str = "") -> Path:
-    """A wheel with only a name and a version. A resolver that is held to it never fetches or builds the real one."""
+    """Write a wheel with only a name and a version, so that a resolver never fetches or builds the real one."""
     stem = f"{name.replace('-', '_')}-{version}"
     path = folder / f"{stem}-999999-py2.py3-none-any.whl"  # pip prefers the highest build number.
     with zipfile.ZipFile(path, "w") as wheel:

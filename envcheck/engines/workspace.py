@@ -15,7 +15,7 @@ _ABANDONED_NS = 7 * 24 * 3600 * 10**9
 
 @contextlib.contextmanager
 def workspace() -> Iterator[Path]:
-    """A folder in the cache, so that packages can be hard-linked into it. It is removed afterwards."""
+    """Yield a folder in the cache, so that packages can be hard-linked into it. It is removed afterwards."""
     parent: Path | None = cache_dir() / "scratch"
     with contextlib.suppress(OSError):
         (cache_dir() / "scratch").mkdir(parents=True, exist_ok=True)

@@ -28,7 +28,7 @@ class Match:
 
 
 def find_in_log(blocks: Iterable[str], faults: Iterable[Fault]) -> list[Match]:
-    """The faults that the log shows, best first."""
+    """Return the faults that the log shows, best first."""
     texts = [(fault, text, *_pattern(text)) for fault in faults for text in fault.errors]
     best: dict[str, Match] = {}
     window = b""

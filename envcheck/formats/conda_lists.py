@@ -19,7 +19,7 @@ from envcheck.model.text import without_secrets
 
 
 def content_lines(text: str) -> list[tuple[int, str]]:
-    """The numbered lines that are neither blank nor comments."""
+    """Return the numbered lines that are neither blank nor comments."""
     stripped = (
         (number, re.split(r"\s#", line, maxsplit=1)[0].strip()) for number, line in enumerate(text.split("\n"), 1)
     )
@@ -27,7 +27,7 @@ def content_lines(text: str) -> list[tuple[int, str]]:
 
 
 def read_export(text: str, path: Path) -> Manifest:
-    """A list of conda specs."""
+    """Read the output of `conda list --export`."""
     file = shown(path)
     warnings: list[Finding] = []
     found = [
@@ -37,7 +37,7 @@ def read_export(text: str, path: Path) -> Manifest:
 
 
 def read_explicit(text: str, path: Path) -> Lock:
-    """An explicit list."""
+    """Read an `@EXPLICIT` list of package addresses."""
     file = shown(path)
     packages = []
     for number, entry in content_lines(text):
@@ -68,7 +68,10 @@ def read_explicit(text: str, path: Path) -> Lock:
 
 
 def write_explicit(lock: Lock, _folder: Path) -> str:
-    """The conda packages of a lock for one platform. conda installs them in this order, so dependencies come first."""
+    """Return the conda packages of a lock for one platform.
+
+    conda installs them in this order, so dependencies come first.
+    """
     packages = {package.name: package for package in lock.packages if package.manager == "conda"}
     ordered: dict[str, None] = {}
 

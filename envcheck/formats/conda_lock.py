@@ -19,7 +19,7 @@ _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def read_conda_lock(document: Node, path: Path) -> Lock:
-    """The lock in a YAML mapping."""
+    """Return the lock in a YAML mapping."""
     file = shown(path)
     metadata, listed = document.get("metadata") or Node(1), document.get("package")
     if (document.string("version") or "1") != "1":
@@ -89,7 +89,7 @@ def _package(node: Node, line: Line, folder: Path, provenance: Provenance | None
 
 
 def write_conda_lock(lock: Lock, folder: Path) -> str:
-    """The file's text. `folder` is where it will be."""
+    """Return the file's text. `folder` is where it will be."""
     inputs = lock.provenance.inputs if lock.provenance else {}
     channels = [without_secrets(channel) for channel in lock.channels]
     ordered = sorted(lock.packages, key=lambda package: (package.manager, package.key, package.platform))

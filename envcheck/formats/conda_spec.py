@@ -14,7 +14,7 @@ _PLATFORM_CONDITION = re.compile(r"__(win|linux|osx|unix)")
 
 
 def read_conda_spec(text: str, line: Line) -> Requirement:
-    """One conda requirement."""
+    """Return one conda requirement."""
     from rattler import MatchSpec  # Slow to load, and a PyPI project never needs it.
 
     written = text = " ".join(text.split())

@@ -59,7 +59,7 @@ def parse_document(text: str, path: Path) -> Manifest | Lock:
 
 
 def read_lock(path: Path) -> Lock:
-    """A lock, or a requirements file whose every line is an exact pin."""
+    """Return a lock, or a requirements file whose every line is an exact pin."""
     document = read_document(path)
     return document if isinstance(document, Lock) else as_lock(document)
 

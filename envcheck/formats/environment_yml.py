@@ -21,7 +21,7 @@ _SELECTOR = re.compile(r"\s#(?:.*#)?\s*\[([^\[\]]+)\]")
 
 
 def read_environment(document: Node, text: str, path: Path) -> Manifest:
-    """The manifest in a YAML mapping."""
+    """Return the manifest in a YAML mapping."""
     return _Reader(text, path).read(document)
 
 

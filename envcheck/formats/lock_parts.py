@@ -21,7 +21,7 @@ _VERSION = re.compile(r"[\w.+!*-]*")
 
 
 def conda_package(url: str, line: Line, platform: str | None, sha256: str | None, md5: str | None) -> LockedPackage:
-    """A conda package, from its address."""
+    """Return a conda package, from its address."""
     artifact = Artifact(url, sha256, md5)
     name, version, build = split_archive_name(artifact.file_name)
     if not (build and url.count("/") >= 2 and artifact.file_name.endswith((".conda", ".tar.bz2"))):
@@ -68,7 +68,9 @@ def check_packages(packages: Sequence[LockedPackage], file: str) -> Iterator[Fin
 
 
 def locked_source(address: str, name: str, folder: Path, provenance: Provenance | None) -> Source:
-    """A source as a lock spells it: the revision is the commit, and the provenance has the ref that it came from."""
+    """Return a source as a lock spells it: the revision is the commit, and the provenance has the ref that it came
+    from.
+    """
     source = source_at(address, folder, editable=provenance is not None and name in provenance.editable)
     if source.kind == "vcs" and source.pinned_commit:
         return replace(source, commit=source.pinned_commit, ref=provenance.refs.get(name) if provenance else None)
@@ -76,11 +78,11 @@ def locked_source(address: str, name: str, folder: Path, provenance: Provenance 
 
 
 def relative_path(path: str, folder: Path) -> str:
-    """A local project's place, from the lock's folder."""
+    """Return a local project's place, from the lock's folder."""
     relative = Path(os.path.relpath(path, folder)).as_posix()
     return relative if relative.startswith(".") else f"./{relative}"
 
 
 def stored_address(source: Source, folder: Path) -> str:
-    """The reverse of `locked_source`."""
+    """Return a source's address as a lock spells it."""
     return f"file:{relative_path(source.url, folder)}" if source.kind == "path" else without_secrets(source.address())

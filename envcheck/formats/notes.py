@@ -16,7 +16,7 @@ class Line:
     warnings: list[Finding]
 
     def error(self, message: str, hint: str | None) -> EnvcheckError:
-        """An error to raise."""
+        """Return an error about this line."""
         return EnvcheckError(message, file=self.file, line=self.number, hint=hint)
 
     def warn(self, message: str, hint: str | None = None, package: str | None = None) -> None:

@@ -14,7 +14,7 @@ from envcheck.model.text import without_secrets
 
 
 def as_lock(manifest: Manifest, text: str = "") -> Lock:
-    """The lock that a file of pins amounts to. `text` may hold envcheck's record in its comments."""
+    """Return the lock that a file of pins amounts to. `text` may hold envcheck's record in its comments."""
     file = manifest.files[0]
     if manifest.conda:
         raise Line(file, None, []).error(
@@ -63,7 +63,7 @@ def _package(requirement: Requirement, provenance: Provenance) -> LockedPackage:
 
 
 def write_pins(lock: Lock, folder: Path) -> str:
-    """The file's text. pip refuses hashes beside a repository or a folder, so such a lock has none."""
+    """Return the file's text. pip refuses hashes beside a repository or a folder, so such a lock has none."""
     hashed = all(package.source is None or package.source.kind == "url" for package in lock.packages)
     options = lock.provenance.indexes if lock.provenance else ()
     provenance = lock.provenance and replace(lock.provenance, indexes=())
@@ -72,7 +72,7 @@ def write_pins(lock: Lock, folder: Path) -> str:
     for package in sorted(lock.packages, key=lambda item: (item.key, item.marker or "")):
         source = package.source
         if source and source.kind == "path":
-            row = "-e " * source.editable + relative_path(source.url, folder)
+            row = ("-e " if source.editable else "") + relative_path(source.url, folder)
         else:
             row = (
                 f"{package.key} @ {without_secrets(source.address())}"

@@ -23,13 +23,13 @@ _ARCHIVE = re.compile(r"\.(whl|zip|tar\.gz|tgz|tar\.bz2|tar\.xz|tar)$")
 
 
 def read_pip_spec(text: str, line: Line, folder: Path, *, editable: bool = False) -> Requirement:
-    """One requirement, without its options. Relative paths start from `folder`."""
+    """Return one requirement, without its options. Relative paths start from `folder`."""
     if len(text) > MAX_REQUIREMENT_LENGTH or text.count("(") > 100:
         raise line.error(
             f"this is not a requirement: it is over the limit of {MAX_REQUIREMENT_LENGTH} characters or 100 brackets",
             "shorten it",
         )
-    blank = Requirement("", "pip", "-e " * editable + text, line.file, line.number)
+    blank = Requirement("", "pip", f"-e {text}" if editable else text, line.file, line.number)
     named = None if _URL.match(text) else _NAMED_URL.fullmatch(text)
     location, *condition = re.split(r"\s+;|;\s+", named[3] if named else text, maxsplit=1)
     if not (named or editable or _URL.match(location) or _is_path(location.partition(";")[0])):
@@ -49,7 +49,7 @@ def read_pip_spec(text: str, line: Line, folder: Path, *, editable: bool = False
 
 
 def source_at(address: str, folder: Path, *, editable: bool = False) -> Source:
-    """Where an address in a lock points."""
+    """Return where an address in a lock points."""
     source = _from_location(address, Requirement("", "pip", "", "", None), folder, editable).source
     assert source is not None
     return source
@@ -115,7 +115,9 @@ def _from_location(location: str, blank: Requirement, folder: Path, editable: bo
 
 
 def _repository(address: str, subdirectory: str | None, blank: Requirement, editable: bool) -> Requirement:
-    address = re.sub(r"^git\+(\w+@[\w.-]+):(?!//)", r"git+ssh://\1/", "git+" * address.startswith("git://") + address)
+    address = re.sub(
+        r"^git\+(\w+@[\w.-]+):(?!//)", r"git+ssh://\1/", f"git+{address}" if address.startswith("git://") else address
+    )
     path = urlsplit(address).path
     ref = path.rpartition("@")[2] if "@" in path else None
     url = address.removesuffix(f"@{ref}") if ref is not None else address

@@ -16,7 +16,7 @@ from envcheck.model.requirements import Source
 
 
 def read_pixi_lock(document: Node, path: Path) -> Lock:
-    """The lock in a YAML mapping."""
+    """Return the lock in a YAML mapping."""
     file = shown(path)
     warnings: list[Finding] = []
     details = {
@@ -85,7 +85,7 @@ def _source(address: str, folder: Path, editable: bool) -> Source:
 
 
 def git_source(address: str) -> Source:
-    """A repository as uv and pixi spell it: `URL?tag=REF#COMMIT`."""
+    """Return a repository as uv and pixi spell it: `URL?tag=REF#COMMIT`."""
     parts = urlsplit(address)
     query = {key: values[0] for key, values in parse_qs(parts.query).items()}
     path, _, revision = parts.path.partition("@")

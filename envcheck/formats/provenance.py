@@ -14,23 +14,23 @@ PREFIX = "envcheck."
 
 
 def encode(provenance: Provenance | None, **more: object) -> dict[str, str]:
-    """The fields that are set."""
+    """Return the fields that are set."""
     values = {"format": FORMAT, **asdict(provenance), **more} if provenance else {}
     return {PREFIX + key: json.dumps(value, sort_keys=True) for key, value in values.items() if value}
 
 
 def as_comments(fields: Mapping[str, str]) -> list[str]:
-    """The fields as lines for a format that has only comments."""
+    """Return the fields as lines for a format that has only comments."""
     return [f"# {key}: {value}" for key, value in fields.items()]
 
 
 def from_comments(text: str) -> dict[str, str]:
-    """The reverse of `as_comments`."""
+    """Return the fields that `as_comments` wrote."""
     return dict(re.findall(r"^# (envcheck\.\w+): (.*?)\s*$", text, re.MULTILINE))
 
 
 def field(fields: Mapping[str, str], key: str) -> tuple[str, ...]:
-    """A list that `encode` was given beside the provenance."""
+    """Return a list that `encode` was given beside the provenance."""
     return tuple(map(str, json.loads(fields.get(PREFIX + key, "[]"))))
 
 

@@ -20,7 +20,7 @@ from envcheck.model.text import without_secrets
 
 
 def read_pylock(document: dict[str, Any], text: str, path: Path) -> Lock:
-    """The lock in a TOML document."""
+    """Return the lock in a TOML document."""
     file = shown(path)
     numbers = [number + 1 for number, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[packages\]\]", line)]
     try:
@@ -97,7 +97,7 @@ def _source(package: Package, folder: Path) -> Source | None:
 
 
 def write_pylock(lock: Lock, folder: Path) -> str:
-    """The file's text. `folder` is where it will be."""
+    """Return the file's text. `folder` is where it will be."""
     fields = recorded.encode(lock.provenance, sources=lock.sources, platforms=lock.platforms)
     document = {
         "lock-version": "1.0",

@@ -17,7 +17,7 @@ TO_PIP = "pip: "  # Starts the new form of a conda line that is taken from PyPI 
 def with_changes(
     requirements: Sequence[Requirement], changes: Iterable[Change], platform: str
 ) -> tuple[Requirement, ...]:
-    """The requirements as changed. A line that has been edited since is left as it is now."""
+    """Return the requirements as changed. A line that has been edited since is left as it is now."""
     by_spec = {
         (change.manager, without_secrets(change.before)): change for change in changes if change.platform == platform
     }
@@ -29,7 +29,7 @@ def with_changes(
 
 
 def changed_to(requirement: Requirement, spec: str | None) -> Requirement:
-    """The requirement with another spec, at the same place. With none, it applies nowhere."""
+    """Return the requirement with another spec, at the same place. With none, it applies nowhere."""
     if spec is None:
         return replace(requirement, selector="win and unix")
     line = Line(requirement.file, requirement.line, [])

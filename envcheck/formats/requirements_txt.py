@@ -145,7 +145,7 @@ class PipReader:
 
 
 def read_requirements(text: str, path: Path) -> Manifest:
-    """A requirements.txt or requirements.in."""
+    """Read a requirements.txt or requirements.in."""
     reader = PipReader(path.parent, [])
     reader.read(enumerate(text.split("\n"), 1), path)
     return Manifest(

@@ -21,7 +21,7 @@ _MAX_PATHS = 64
 
 
 def read_uv_lock(document: dict[str, Any], text: str, path: Path) -> Lock:
-    """The lock in a TOML document. What only extras and development groups need has the category `optional`."""
+    """Return the lock in a TOML document. What only extras and development groups need has the category `optional`."""
     entries: list[Entry] = document.get("package", [])
     numbers = [number for number, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[package\]\]", line)]
     members = document.get("manifest", {}).get("members", ())

@@ -30,31 +30,31 @@ class Node:
         return self.text in ("", "~", "null")
 
     def get(self, key: str) -> "Node | None":
-        """The last value of a key."""
+        """Return the last value of a key."""
         return next((value for name, value in reversed(self.pairs or ()) if name.text == key), None)
 
     def string(self, key: str) -> str | None:
-        """The text of a key's value, if it has any."""
+        """Return the text of a key's value, if it has any."""
         value = self.get(key)
         return None if value is None or value.empty else value.text
 
     def children(self, key: str) -> "list[Node]":
-        """The items of a key's value, if that is a list."""
+        """Return the items of a key's value, if that is a list."""
         value = self.get(key)
         return (value.items or []) if value else []
 
     def strings(self, key: str) -> tuple[str, ...]:
-        """The scalars in a key's list."""
+        """Return the scalars in a key's list."""
         return tuple(item.text for item in self.children(key) if item.text)
 
     def mapping(self, key: str) -> dict[str, str]:
-        """The scalars in a key's mapping."""
+        """Return the scalars in a key's mapping."""
         value = self.get(key)
         return {name.text or "": item.text or "" for name, item in (value.pairs or ())} if value else {}
 
 
 def load(text: str, file: str) -> Node:
-    """The one document in a file."""
+    """Return the one document in a file."""
     try:
         return _build(yaml.parse(text, Loader=_LOADER), file)
     except yaml.YAMLError as error:

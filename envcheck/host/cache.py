@@ -21,14 +21,14 @@ _START = b"envcheck"
 
 
 def cache_dir() -> Path:
-    """Where envcheck keeps what it can make again."""
+    """Return where envcheck keeps what it can make again."""
     return Path(
         os.environ.get("ENVCHECK_CACHE_DIR") or platformdirs.user_cache_dir("envcheck", appauthor=False)
     ).absolute()
 
 
 def digest(*parts: object) -> str:
-    """A key for values whose `repr` is stable."""
+    """Return a key for values whose `repr` is stable."""
     return hashlib.sha256(repr(parts).encode("utf-8", "backslashreplace")).hexdigest()
 
 
@@ -49,7 +49,7 @@ class Cache:
         return now
 
     def get(self, *key: object) -> Any:
-        """The value, or None."""
+        """Return the stored value, or None if there is none or a file has changed."""
         if not self.enabled:
             return None
         path = self._path(key)

@@ -11,7 +11,7 @@ Stamp = tuple[int, int, int, int] | None
 
 
 def stamp(path: str) -> Stamp:
-    """What changes when a file or a folder's listing does. None if it is absent."""
+    """Return a file's times, size and inode, which change when it does. None if it is absent."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -21,12 +21,12 @@ def stamp(path: str) -> Stamp:
 
 
 def stamps(paths: Iterable[str]) -> dict[str, Stamp]:
-    """The stamp of each path."""
+    """Return the stamp of each path."""
     return {path: stamp(path) for path in paths}
 
 
 def listing(folder: str) -> list[str]:
-    """The sorted names in a folder; none if it cannot be listed."""
+    """Return the sorted names in a folder; none if it cannot be listed."""
     try:
         return sorted(os.listdir(folder))
     except (OSError, ValueError):
@@ -75,7 +75,7 @@ def check_replaceable(path: Path, is_ours: Callable[[Path], bool], what: str) ->
 
 
 def shown(path: str | os.PathLike[str]) -> str:
-    """A path as reports give it: relative to the working directory where that is shorter."""
+    """Return a path as reports give it: relative to the working directory where that is shorter."""
     absolute = os.path.abspath(path)
     try:
         relative = os.path.relpath(absolute)
@@ -90,7 +90,7 @@ def shown(path: str | os.PathLike[str]) -> str:
 
 @contextlib.contextmanager
 def scratch(parent: Path | None = None) -> Iterator[Path]:
-    """A new folder that is removed afterwards, also after Ctrl-C."""
+    """Yield a new folder, and remove it afterwards, also after Ctrl-C."""
     import tempfile
 
     with tempfile.TemporaryDirectory(prefix="envcheck-", dir=parent, ignore_cleanup_errors=True) as folder:
@@ -98,5 +98,5 @@ def scratch(parent: Path | None = None) -> Iterator[Path]:
 
 
 def agent_script(name: str) -> str:
-    """The path of a script that runs inside the target."""
+    """Return the path of a script that runs inside the target."""
     return os.path.join(os.path.dirname(os.path.dirname(__file__)), "agent", name)

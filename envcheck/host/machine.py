@@ -31,7 +31,7 @@ def this_platform() -> str:
 
 @cache
 def cpu() -> tuple[str, frozenset[str] | None]:
-    """The processor's model and its feature flags. The flags are None where the system does not list them."""
+    """Return the processor's model and its feature flags. The flags are None where the system does not list them."""
     facts = {}
     try:
         with open("/proc/cpuinfo", encoding="utf-8", errors="replace") as stream:
@@ -48,17 +48,17 @@ def cpu() -> tuple[str, frozenset[str] | None]:
 
 
 def usable_cores() -> int:
-    """How many cores this process may use."""
+    """Return how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def has_nvidia_card() -> bool:
-    """Whether the kernel shows an NVIDIA device, whatever state its libraries are in."""
+    """Return whether the kernel shows an NVIDIA device, whatever state its libraries are in."""
     return any(name.removeprefix("nvidia").isdigit() for name in listing("/dev"))
 
 
 def driver_fingerprint() -> tuple[object, ...]:
-    """What changes when the GPU driver or the cards do."""
+    """Return values that change when the GPU driver or the cards do."""
     try:
         with open("/proc/driver/nvidia/version", "rb") as stream:
             version = stream.read()

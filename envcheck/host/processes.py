@@ -28,7 +28,7 @@ class Finished:
     stderr: str
 
     def tail(self, lines: int = 15) -> str:
-        """The end of what it printed, for an error's detail."""
+        """Return the end of what it printed, for an error's detail."""
         return "\n".join((self.stdout + "\n" + self.stderr).strip().splitlines()[-lines:])
 
 
@@ -130,7 +130,7 @@ def _end_of(stream: IO[bytes]) -> str:
 
 
 def describe_exit(status: int) -> str:
-    """How a process ended, in words."""
+    """Return how a process ended, in words."""
     if status < 0:
         with contextlib.suppress(ValueError):
             return f"killed by {signal.Signals(-status).name}"

@@ -20,7 +20,7 @@ def decode(content: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
-    """The text of a file that the user named or included."""
+    """Return the text of a file that the user named or included."""
     name = shown(path)
     try:
         mode = os.stat(path).st_mode
@@ -62,6 +62,6 @@ def parse_toml(text: str, file: str) -> dict[str, Any]:
 
 
 def line_of(text: str, needle: str) -> int | None:
-    """The first line that holds the needle, for formats whose parser keeps no positions."""
+    """Return the first line that holds the needle, for formats whose parser keeps no positions."""
     position = text.find(needle)
     return text.count("\n", 0, position) + 1 if position >= 0 else None

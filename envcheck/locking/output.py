@@ -19,7 +19,7 @@ from envcheck.model.text import some
 
 
 def output_format(path: Path, *, conda: bool, platforms: Sequence[str]) -> str:
-    """The format for a file's name."""
+    """Return the format for a file's name."""
     by_suffix = {".toml": "pylock", ".yml": "conda-lock", ".yaml": "conda-lock"}
     form = by_suffix.get(path.suffix.lower(), "explicit" if conda else "requirements")
     if conda != (form in ("conda-lock", "explicit")) or (conda and re.match(r"requirements.*\.txt", path.name)):
@@ -44,7 +44,7 @@ def assemble(
     channels: Sequence[str],
     sources: Sequence[Path],
 ) -> Lock:
-    """One lock of each platform's packages."""
+    """Return one lock of each platform's packages."""
     flat = [item for group in packages.values() for item in group]
     direct = [(item.key, item.source) for item in flat if item.source]
     lock = Lock(

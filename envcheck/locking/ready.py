@@ -61,7 +61,7 @@ def _with_files(packages: Sequence[LockedPackage], python: str, platform: str, o
 
 
 def stack_names() -> list[str]:
-    """The stacks that ship with envcheck."""
+    """Return the stacks that ship with envcheck."""
     folder = shipped_folder("lockfiles")
     return [name for name in listing(str(folder)) if (folder / name / "stack.yml").is_file()]
 

@@ -51,7 +51,7 @@ class Relaxer:
     deadline: float = field(default_factory=lambda: time.monotonic() + SEARCH_LIMIT)
 
     def run(self, requirements: Sequence[Requirement]) -> list[Change]:
-        """The changes under which the requirements solve."""
+        """Return the changes under which the requirements solve."""
         for item in requirements:
             if item.source and re.match(r"git\+git://github\.com/", item.source.url):
                 source = replace(item.source, url=item.source.url.replace("git+git://", "git+https://"))
@@ -260,7 +260,9 @@ class Relaxer:
 
 
 def nearest(anchor: str, versions: Sequence[str]) -> list[str]:
-    """The versions by their distance from the anchor: its own series first, then by the number of releases between."""
+    """Return the versions by their distance from the anchor: its own series first, then by the number of releases
+    between.
+    """
     ordered = sorted({*versions, anchor}, key=Version)
     position = ordered.index(anchor)
 

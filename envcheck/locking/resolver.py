@@ -58,7 +58,7 @@ class Resolver:
         return replace(self, conda=conda, as_of=day, keep=())
 
     def is_updated(self, package: LockedPackage) -> bool:
-        """Whether `--update` names the package, by either of its names."""
+        """Return whether `--update` names the package, by either of its names."""
         return bool({package.key, pypi_name(package.name), family(package.key)} & set(self.update))
 
     def solve(self, requirements: Sequence[Requirement], limits: Sequence[Limit] = ()) -> Solution:
@@ -108,7 +108,7 @@ class Resolver:
         return Solution((*categorised(conda, requirements), *pip), python_of(conda), provided)
 
     def solve_conda(self, requirements: Sequence[Requirement], constraints: Sequence[str] = ()) -> list[LockedPackage]:
-        """The conda part alone."""
+        """Solve only the conda packages."""
         assert self.conda is not None
         specs = sorted({self._spec(item) for item in requirements if item.manager == "conda"})
         specs += [
@@ -340,7 +340,7 @@ def _with_listed_hashes(package: LockedPackage, requirements: Sequence[Requireme
 
 
 def solves(attempt: Callable[[], object]) -> bool:
-    """Whether a solve finds an answer."""
+    """Return whether a solve finds an answer."""
     try:
         attempt()
     except (NoSolution, InstallFailed, GaveUp):

@@ -68,7 +68,7 @@ class Steering:
         ]
 
     def present(self, stack: Stack) -> list[Fault]:
-        """The faults that the ranges put in a stack."""
+        """Return the faults that the ranges put in a stack."""
         return [fault for fault in self.faults if matching_range(fault, stack, self.cpu)]
 
     def reason(self, fault: Fault, stack: Stack) -> Reason:
@@ -124,7 +124,7 @@ class Steering:
         return name in self.pinned and self.pinned[name] == solution.stack.versions.get(name)
 
     def _too_far(self, name: str, first: Solution, moved: Solution) -> bool:
-        """Whether a package went back further than the minor series before the one that would have been chosen."""
+        """Return whether a package went back by more than one minor series."""
         start, end = (_release(solution.stack.versions.get(name, ""))[:2] for solution in (first, moved))
         if not start or not end or end >= (start[0], max(0, start[1] - 1)):
             return False

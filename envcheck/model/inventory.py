@@ -130,7 +130,7 @@ class Inventory:
 
 
 def distribution_in(metadata_path: str) -> tuple[str, str]:
-    """The canonical name and the version that the name of a dist-info or egg-info tells."""
+    """Return the canonical name and the version that the name of a dist-info or egg-info tells."""
     parts = metadata_path.replace("\\", "/").rsplit("/", 1)[-1].rsplit(".", 1)[0].split("-")
     cut = next((index for index, part in enumerate(parts) if index and part[:1].isdigit()), len(parts))
     return canonical("-".join(parts[:cut])), parts[cut] if cut < len(parts) else ""

@@ -114,14 +114,14 @@ class Lock:
 
 
 def split_archive_name(file_name: str) -> tuple[str, str, str]:
-    """The name, version and build in a conda package's file name. Missing parts are empty."""
+    """Return the name, version and build in a conda package's file name. Missing parts are empty."""
     stem = unquote(file_name).removesuffix(".conda").removesuffix(".tar.bz2")
     name, version, build = [*stem.rsplit("-", 2), "", ""][:3]
     return name, version, build
 
 
 def lock_python(lock: Lock, platform: str) -> str | None:
-    """The Python version that a lock is for, in three parts, if it names one."""
+    """Return the Python version that a lock is for, in three parts, if it names one."""
     locked = (item.version for item in lock.packages if item.name == "python" and item.platform in (platform, None))
     version = next(locked, None) or (lock.provenance.python if lock.provenance else None)
-    return version + ".0" * (version.count(".") == 1) if version else None
+    return f"{version}.0" if version and version.count(".") == 1 else version or None

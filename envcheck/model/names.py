@@ -61,12 +61,14 @@ _FAMILIES = re.compile(r"(cupy)-(?:cuda|rocm).*|(tensorflow)-(?:cpu|gpu|macos|in
 
 @cache
 def canonical(name: str) -> str:
-    """A PyPI name in its one spelling (PEP 503)."""
+    """Return a PyPI name in its one spelling (PEP 503)."""
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def pypi_name(conda_name: str) -> str | None:
-    """The PyPI name of a conda package that cannot be looked into, or None if it is known to hold no distribution."""
+    """Return the PyPI name of a conda package that cannot be looked into, or None if it is known to hold no
+    distribution.
+    """
     name = conda_name.lower()
     if name in _CONDA_TO_PYPI:
         return _CONDA_TO_PYPI[name]
@@ -74,22 +76,22 @@ def pypi_name(conda_name: str) -> str | None:
 
 
 def conda_name(pypi: str) -> str:
-    """The usual conda name of a PyPI package."""
+    """Return the usual conda name of a PyPI package."""
     return _PYPI_TO_CONDA.get(canonical(pypi), canonical(pypi))
 
 
 def needed_name(dependency: str) -> str:
-    """The package that a dependency is on."""
+    """Return the package that a dependency is on."""
     return re.split(r"[\s<>=!~\[]", dependency, maxsplit=1)[0]
 
 
 def module_name(pypi: str) -> str:
-    """The likely module of a package whose metadata cannot tell."""
+    """Return the likely module of a package whose metadata cannot tell."""
     return {"scikit-learn": "sklearn", "scikit-image": "skimage", "pillow": "PIL"}.get(pypi, pypi.replace("-", "_"))
 
 
 @cache
 def family(name: str) -> str:
-    """The name that the catalogue uses for all variants of a package: `cupy` for `cupy-cuda12x`."""
+    """Return the name that the catalogue uses for all variants of a package: `cupy` for `cupy-cuda12x`."""
     match = _FAMILIES.fullmatch(canonical(name))
     return (match[1] or match[2]) if match else canonical(name)

@@ -25,7 +25,7 @@ ALL = tuple(_KNOWN)
 
 
 def checked(platform: str, file: str | None = None, line: int | None = None) -> str:
-    """The platform, if it is one."""
+    """Return the platform, if it is one."""
     if platform not in _KNOWN:
         hint = suggestion(platform, _KNOWN) or f"use one of {', '.join(_KNOWN)}"
         raise EnvcheckError(f"`{platform}` is not a platform", hint=hint, file=file, line=line)
@@ -33,14 +33,14 @@ def checked(platform: str, file: str | None = None, line: int | None = None) -> 
 
 
 def platform_of(sys_platform: str, machine: str) -> str:
-    """The platform of an interpreter."""
+    """Return the platform of an interpreter."""
     system = "osx" if sys_platform == "darwin" else "win" if sys_platform == "win32" else "linux"
     machine = machine.lower()
     return f"{system}-" + {"x86_64": "64", "amd64": "64", "i686": "32", "i386": "32", "x86": "32"}.get(machine, machine)
 
 
 def uv_triple(platform: str) -> str | None:
-    """What uv calls the platform, if it can resolve for it from elsewhere."""
+    """Return what uv calls the platform, if it can resolve for it from elsewhere."""
     return _KNOWN[platform][1]
 
 
@@ -50,13 +50,13 @@ def series(python: str) -> str:
 
 
 def is_before(python: str, other: str) -> bool:
-    """Whether a Python's minor series comes before another's."""
+    """Return whether a Python's minor series comes before another's."""
     first, second = ([int(part) for part in series(text).split(".") if part.isdecimal()] for text in (python, other))
     return first < second
 
 
 def markers_for(platform: str, python: str) -> dict[str, str]:
-    """The PEP 508 environment of CPython on a platform that is not at hand."""
+    """Return the PEP 508 environment of CPython on a platform that is not at hand."""
     sys_platform, system, os_name = _SYSTEMS[platform.split("-")[0]]
     return {
         "implementation_name": "cpython",

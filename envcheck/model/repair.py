@@ -82,5 +82,5 @@ class Repair:
 
 
 def run(*commands: str) -> str:
-    """A hint that gives commands."""
+    """Return a hint that gives commands."""
     return f"run `{' && '.join(commands)}`"

@@ -98,7 +98,7 @@ class ProbeResult:
 
 
 def result_of(probe: Fault, status: ProbeStatus, cause: Cause | None = None, **details: str | None) -> ProbeResult:
-    """A fresh result for a probe."""
+    """Return a fresh result for a probe."""
     confirmed = probe.confirmed if probe.is_fault else None
     return ProbeResult(
         probe.id, probe.package, probe.device, status, cached=False, confirmed=confirmed, cause=cause, **details
@@ -115,7 +115,7 @@ class Section:
 
 
 def lines(title: str | None, *texts: str) -> Section:
-    """A section of plain lines."""
+    """Return a section of plain lines."""
     return Section(title, tuple((text,) for text in texts))
 
 

@@ -34,7 +34,7 @@ class Source:
         return self.commit or (self.ref if self.ref and _COMMIT.fullmatch(self.ref) else None)
 
     def address(self) -> str:
-        """The address as pip takes it, with the commit in place of the ref where it is known."""
+        """Return the address as pip takes it, with the commit in place of the ref where it is known."""
         revision = self.commit or self.ref
         text = f"{self.url}@{revision}" if revision else self.url
         return f"{text}#subdirectory={self.subdirectory}" if self.subdirectory else text
@@ -98,7 +98,7 @@ class Requirement:
         return "".join(filter(None, parts))
 
     def pip_words(self) -> list[str]:
-        """The arguments by which pip installs it."""
+        """Return the arguments by which pip installs it."""
         extras = f"[{','.join(self.extras)}]" if self.extras else ""
         if self.source is None:
             return [f"{self.name}{extras}{self.version}"]

@@ -19,7 +19,7 @@ _VOCABULARY = {word for platform in ALL for word in _words(platform)}
 
 @cache
 def selects(selector: str, platform: str) -> bool:
-    """Whether a selector holds on a platform. Raises ValueError if it is not one."""
+    """Return whether a selector holds on a platform. Raises ValueError if it is not one."""
     try:
         return _holds(ast.parse(selector.strip(), mode="eval").body, _words(platform))
     except (SyntaxError, RecursionError, MemoryError) as error:

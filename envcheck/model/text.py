@@ -57,7 +57,7 @@ def printable(text: str) -> str:
 
 
 def command_line(words: Iterable[str]) -> str:
-    """A command that can be pasted into this system's shell."""
+    """Return a command that can be pasted into this system's shell."""
     if os.name == "nt":
         return " ".join(
             word if re.fullmatch(r"[\w./:\\=-]+", word) else '"' + word.replace('"', "'") + '"' for word in words
@@ -71,7 +71,7 @@ def count(number: int, noun: str) -> str:
 
 
 def some(items: Iterable[str], limit: int = 5) -> str:
-    """The first few items, and how many more there are."""
+    """Return the first few items, and how many more there are."""
     listed = list(items)
     rest = f" and {len(listed) - limit} more" if len(listed) > limit else ""
     return ", ".join(listed[:limit]) + rest
@@ -94,6 +94,6 @@ def node_list(names: Iterable[str]) -> str:
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str | None:
-    """A hint that names the nearest choice, if any is near."""
+    """Return a hint that names the nearest choice, if any is near."""
     near = difflib.get_close_matches(word, list(choices), n=1, cutoff=0.7)
     return f"did you mean `{near[0]}`?" if near else None

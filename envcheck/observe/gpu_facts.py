@@ -21,7 +21,7 @@ _LIBRARY_LIMIT = 120.0
 
 
 def ask(subject: str, child: Child, environ: Mapping[str, str]) -> Facts:
-    """What `agent/envcheck_gpu.py` finds. `died` says how the child ended if it gave no answer."""
+    """Return what `agent/envcheck_gpu.py` finds. `died` says how the child ended if it gave no answer."""
     limit = _DRIVER_LIMIT if subject.startswith("driver") else _LIBRARY_LIMIT
     if environ.get("ENVCHECK_GPU_TIMEOUT", "").isdecimal():
         limit = float(environ["ENVCHECK_GPU_TIMEOUT"])
@@ -35,7 +35,7 @@ def ask(subject: str, child: Child, environ: Mapping[str, str]) -> Facts:
 
 
 def driver_cuda(cache: Cache) -> str | None:
-    """The newest CUDA version that this machine's driver supports, such as `12.4`."""
+    """Return the newest CUDA version that this machine's driver supports, such as `12.4`."""
     if "CONDA_OVERRIDE_CUDA" in os.environ:
         return os.environ["CONDA_OVERRIDE_CUDA"] or None
     key = ("driver", machine.driver_fingerprint())

@@ -107,7 +107,7 @@ class LocalRunner:
         return partial(run_child, self.inventory.target.python, self.variables(device))
 
     def variables(self, device: str) -> dict[str, str]:
-        """The environment variables of a child."""
+        """Return the environment variables of a child."""
         environ = dict(self._activated)
         if not self.disposable:
             environ["PYTHONDONTWRITEBYTECODE"] = "1"

@@ -15,13 +15,13 @@ _PATH = re.compile(r"(?:[A-Za-z]:)?(?:[/\\][\w.+@-]+){2,}[/\\]")
 
 
 def recorded_runs(runner: LocalRunner, faults: Sequence[Fault]) -> dict[str, Run]:
-    """The run of each entry, by its id."""
+    """Return the run of each entry, by its id."""
     results = runner.run(faults).results
     return {fault.id: as_run(fault, result, runner.inventory) for fault, result in zip(faults, results, strict=True)}
 
 
 def as_run(fault: Fault, result: ProbeResult, inventory: Inventory) -> Run:
-    """A result as evidence. It holds no path of this machine."""
+    """Return a result as evidence. It holds no path of this machine."""
     names = mentioned(fault)
     installed = inventory.by_family.get(fault.package)
     flags = machine.cpu()[1] or frozenset()

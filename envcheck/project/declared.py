@@ -103,12 +103,12 @@ def lock_places(source: Path, manifest: Manifest) -> list[Path]:
 
 
 def sources_of(lock: Lock) -> list[Path]:
-    """The files that a lock says it was made from."""
+    """Return the files that a lock says it was made from."""
     return [Path(os.path.abspath(Path(lock.file).parent / name.replace("\\", "/"))) for name in lock.sources]
 
 
 def lock_beside(paths: Sequence[Path], manifest: Manifest) -> Lock | None:
-    """The lock of these sources. One that was made from other files, which still exist, is theirs."""
+    """Return the lock of these sources. One that was made from other files, which still exist, is theirs."""
     own = {os.path.realpath(path) for path in paths}
     places = dict.fromkeys(
         place for source in (main_source(paths), paths[0]) for place in lock_places(source, manifest)
@@ -127,7 +127,7 @@ def _pins_or_none(path: Path) -> Lock | None:
 
 
 def relaxed(manifest: Manifest, lock: Lock | None, platform: str) -> Manifest:
-    """The source as the lock's `--relax` changed it."""
+    """Return the source as the lock's `--relax` changed it."""
     if not (lock and lock.provenance and lock.provenance.relaxed):
         return manifest
     return replace(manifest, requirements=with_changes(manifest.requirements, lock.provenance.relaxed, platform))

@@ -17,7 +17,7 @@ def bisect_report(
     saved: str | None,
     confirmed: bool,
 ) -> Report:
-    """The boundaries, the constraint to add, and a text for a bug report."""
+    """Return the boundaries, the constraint to add, and a text for a bug report."""
     sections = [lines("the smallest set of changes that fails", *changes)]
     findings = []
     for boundary in boundaries:

@@ -12,7 +12,7 @@ from envcheck.model.text import count
 
 
 def describe(fault: Fault) -> dict[str, Any]:
-    """An entry as JSON."""
+    """Return an entry as JSON."""
     return {
         "id": fault.id,
         "package": fault.package,

@@ -7,12 +7,12 @@ from envcheck.model.report import Section, lines
 
 
 def change_sections(found: Sequence[Difference], suffix: str = "") -> list[Section]:
-    """The differences by kind."""
+    """Return the differences by kind."""
     return [lines(kind + suffix, *(str(item) for item in found if item.kind == kind)) for kind in KINDS]
 
 
 def change_data(found: Sequence[Difference]) -> dict[str, list[dict[str, str | None]]]:
-    """The same for JSON."""
+    """Return the differences by kind, for JSON."""
 
     def row(item: Difference) -> dict[str, str | None]:
         sides = (("before", item.before), ("after", item.after))

@@ -14,7 +14,7 @@ SCHEMA = 1
 
 
 def from_error(command: str, error: EnvcheckError) -> Report:
-    """A failure as a report, so that a script gets the same shape either way."""
+    """Return a failure as a report, so that a script gets the same shape either way."""
     finding = Finding(
         error.code, "error", error.message, found=error.detail, file=error.file, line=error.line, hint=error.hint
     )
@@ -22,7 +22,7 @@ def from_error(command: str, error: EnvcheckError) -> Report:
 
 
 def as_json(report: Report) -> str:
-    """The one object that `--format json` prints."""
+    """Return the one object that `--format json` prints."""
     document = {
         "schema": SCHEMA,
         "command": report.command,
@@ -55,7 +55,7 @@ def _plain(value: Any) -> Any:
 
 
 def annotations(report: Report) -> Iterator[str]:
-    """A GitHub Actions command for each finding."""
+    """Yield a GitHub Actions command for each finding."""
 
     def data(text: str) -> str:
         return printable(text).replace("%", "%25").replace("\n", "%0A")
@@ -72,7 +72,7 @@ def annotations(report: Report) -> Iterator[str]:
 
 
 def as_junit(report: Report) -> str:
-    """A test case for each requirement and probe, and for each finding about neither. Only errors fail."""
+    """Return a test case for each requirement and probe, and for each finding about neither. Only errors fail."""
     suite = ElementTree.Element("testsuite", name=f"envcheck {report.command}")
     unplaced: dict[object, list[Finding]] = {}
     for finding in report.findings:

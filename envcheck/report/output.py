@@ -16,7 +16,7 @@ _BRIEF_COMMANDS = ("verify", "probe", "explain", "diff", "run")
 
 
 def progress_for(command: str, verbosity: int) -> Progress:
-    """How to show a command's steps. In a log, the quick commands show none."""
+    """Return the display for a command's steps. In a log, the quick commands show none."""
     if verbosity < 0:
         return SILENT
     if Terminal(sys.stderr).interactive:

@@ -20,7 +20,7 @@ class Terminal:
         self.encoding = "ascii" if locale in ("C", "POSIX") else stream.encoding or "ascii"
 
     def styled(self, text: str, style: str) -> str:
-        """The text in a style."""
+        """Return the text in a style."""
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour else text
 
     def write(self, text: str) -> None:

@@ -26,7 +26,7 @@ _IN_FULL_IN_A_HOOK = 2
 
 
 def render(report: Report, terminal: Terminal, verbosity: int) -> str:
-    """The whole report. Below verbosity 0 it has only the errors; above, nothing is folded."""
+    """Return the whole report. Below verbosity 0 it has only the errors; above, nothing is folded."""
     blocks = ["\n".join(_section(section, terminal)) for section in report.sections if section.rows and verbosity >= 0]
     findings = sorted(report.findings, key=lambda finding: _ORDER[finding.severity])
     if verbosity == 0 and report.gpu:  # The summary says that there is no GPU.
@@ -53,7 +53,7 @@ def render(report: Report, terminal: Terminal, verbosity: int) -> str:
 
 
 def render_error(error: EnvcheckError, terminal: Terminal) -> str:
-    """Why envcheck could not do its job."""
+    """Return the text that says why envcheck could not do its job."""
     place = _place(error.file, error.line)
     output = _headline("error", "error", f"{place}: {error.message}" if place else error.message, terminal)
     output += [
@@ -181,8 +181,8 @@ def _details(report: Report) -> Iterator[str]:
                 probe.reason,
                 probe.ran_on,
                 probe.remark,
-                "cached" * probe.cached,
-                "unconfirmed" * (probe.confirmed is False),
+                "cached" if probe.cached else None,
+                "unconfirmed" if probe.confirmed is False else None,
             ]
             yield f"{probe.status:<15} {probe.id}" + (f" ({'; '.join(filter(None, marks))})" if any(marks) else "")
     if absent:

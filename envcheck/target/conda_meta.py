@@ -15,13 +15,13 @@ _INDENT = re.compile(rb'\{\r?\n( +)"')
 
 
 def record_paths(prefix: str) -> list[str]:
-    """The files in `conda-meta` that describe packages."""
+    """Return the files in `conda-meta` that describe packages."""
     folder = os.path.join(prefix, "conda-meta")
     return [os.path.join(folder, name) for name in listing(folder) if name.endswith(".json")]
 
 
 def read_package(path: str) -> CondaPackage:
-    """One record. Raises OSError or ValueError if it is damaged."""
+    """Return one record. Raises OSError or ValueError if it is damaged."""
     with open(path, "rb") as stream:
         record = json.loads(_without_paths_data(stream.read()))
     try:
@@ -57,14 +57,14 @@ def read_package(path: str) -> CondaPackage:
 
 
 def read_paths(path: str) -> tuple[list[str], list[dict[str, Any]]]:
-    """A record's list of installed files, and what it says of their contents."""
+    """Return a record's list of installed files, and what it says of their contents."""
     with open(path, "rb") as stream:
         record = json.load(stream)
     return record.get("files") or [], (record.get("paths_data") or {}).get("paths") or []
 
 
 def modules_among(names: Iterable[str]) -> tuple[str, ...]:
-    """The importable names among the entries at the top of site-packages."""
+    """Return the importable names among the entries at the top of site-packages."""
     modules = set()
     for name in names:
         stem = name.partition(".")[0]

@@ -19,7 +19,7 @@ _HOOK_MARKS = (".install_state_v1", ".install_state_v2", ".prek-hook.json")
 def named_target(
     python: str | Path | None, prefix: Path | None, name: str | None, why: str | None = None
 ) -> Choice | None:
-    """The target that options or settings name, if they do."""
+    """Return the target that options or settings name, if they do."""
     if sum(value is not None for value in (python, prefix, name)) > 1:
         raise EnvcheckError("--python, --prefix and --name each name the target", hint="give one of them")
     if python is not None:
@@ -42,7 +42,7 @@ def named_target(
 def default_target(
     project: Project, declared_name: Callable[[], str | None], environ: Mapping[str, str], *, guess: bool = True
 ) -> Choice:
-    """The target when no option names one. A commit hook's own environment is never it."""
+    """Return the target when no option names one. A commit hook's own environment is never it."""
     if choice := named_target(project.python, project.prefix, project.name, "the project's settings"):
         return choice
     if active := _active(environ):
@@ -70,7 +70,7 @@ def default_target(
 
 
 def is_hook_environment(prefix: Path) -> bool:
-    """Whether pre-commit or prek made this environment to run a hook in."""
+    """Return whether pre-commit or prek made this environment to run a hook in."""
     return (
         any(os.path.exists(prefix / mark) for mark in _HOOK_MARKS)
         or re.fullmatch(r"py_env-[\w.]+", prefix.name) is not None
@@ -78,7 +78,7 @@ def is_hook_environment(prefix: Path) -> bool:
 
 
 def conda_environment(name: str, environ: Mapping[str, str] = os.environ) -> Path | None:
-    """The folder of a named conda environment, found without running conda."""
+    """Return the folder of a named conda environment, found without running conda."""
     if re.search(r"[/\\]", name):
         return None
     return next((prefix for prefix in _candidates(name, environ) if layout.is_conda(prefix)), None)

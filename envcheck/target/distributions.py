@@ -22,7 +22,7 @@ _FIRST_PART = re.compile(r'^"?([^/\\,\n]+)', re.MULTILINE)
 
 
 def metadata_in(folder: str) -> list[str]:
-    """The sets of metadata in one entry of the import path."""
+    """Return the sets of metadata in one entry of the import path."""
     if folder.endswith(".egg"):
         return [folder] if os.path.exists(folder) else []
     # pip renames a package to `~umpy` while it replaces it, and ignores any such leftover.
@@ -31,7 +31,7 @@ def metadata_in(folder: str) -> list[str]:
 
 
 def header_file(path: str) -> str:
-    """The file that holds a distribution's name and version."""
+    """Return the file that holds a distribution's name and version."""
     if not os.path.isdir(path):
         return path
     return os.path.join(
@@ -40,7 +40,7 @@ def header_file(path: str) -> str:
 
 
 def read_distribution(path: str, place: Place, owner: str | None, *, in_site: bool) -> Distribution:
-    """One set of metadata. Raises OSError or ValueError if it is damaged."""
+    """Return one set of metadata. Raises OSError or ValueError if it is damaged."""
     text = _zipped_egg(path) if path.endswith(".egg") and os.path.isfile(path) else _read(header_file(path))
     headers: dict[str, list[str]] = {}
     for key, value in _HEADER.findall(text.split("\n\n", 1)[0]):
@@ -64,7 +64,7 @@ def read_distribution(path: str, place: Place, owner: str | None, *, in_site: bo
 
 
 def recorded_files(path: str) -> list[tuple[str, str, int]]:
-    """The path, hash and size of each file in a distribution's RECORD. The hash may be empty."""
+    """Return the path, hash and size of each file in a distribution's RECORD. The hash may be empty."""
     try:
         rows = [row for row in csv.reader(_optional(path, "RECORD").splitlines()) if len(row) == 3]
     except csv.Error:
@@ -73,12 +73,12 @@ def recorded_files(path: str) -> list[tuple[str, str, int]]:
 
 
 def installer(path: str) -> str:
-    """The tool that says it installed a distribution."""
+    """Return the tool that says it installed a distribution."""
     return _optional(path, "INSTALLER").strip()
 
 
 def path_of_url(url: str) -> str:
-    """The local path of a `file:` URL."""
+    """Return the local path of a `file:` URL."""
     path = unquote(urlsplit(url).path)
     return path[1:] if re.match(r"/[A-Za-z]:", path) else path
 
@@ -113,7 +113,9 @@ def _egg_requires(text: str) -> Iterator[str]:
     for line in filter(None, map(str.strip, text.splitlines())):
         if line.startswith("["):
             extra, _, marker = line.strip("[]").partition(":")
-            conditions = [f"({marker})"] * bool(marker) + [f"extra == '{extra}'"] * bool(extra)
+            conditions = [f"({marker})"] if marker else []
+            if extra:
+                conditions.append(f"extra == '{extra}'")
         else:
             yield f"{line}; {' and '.join(conditions)}" if conditions else line
 

@@ -34,7 +34,7 @@ def take_inventory(
     cache: Cache,
     environ: dict[str, str] | None = None,
 ) -> Inventory:
-    """The inventory of an interpreter, as it would run with these variables."""
+    """Return the inventory of an interpreter, as it would run with these variables."""
     environ = dict(os.environ) if environ is None else environ
     variables = [environ.get(name) for name in _PATH_VARIABLES]
     key = ("inventory", str(python), variables, os.getcwd() if environ.get("PYTHONPATH") else None)
@@ -202,7 +202,10 @@ def _displaced(prefix: str, conda: list[CondaPackage], found: list[Distribution]
 
 
 def _reinstalled(path: str, owner: CondaPackage) -> bool:
-    """Whether pip put the same version over conda's. Some conda packages name pip as their installer from birth."""
+    """Return whether pip put the same version over conda's.
+
+    Some conda packages name pip as their installer from birth.
+    """
     if distributions.installer(path) in ("conda", ""):
         return False
     try:

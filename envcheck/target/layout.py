@@ -9,7 +9,7 @@ import platformdirs
 
 
 def python_in(prefix: Path) -> Path | None:
-    """The interpreter of a prefix. Symbolic links stay as they are: resolving one leaves the venv."""
+    """Return the interpreter of a prefix. Symbolic links stay as they are: resolving one leaves the venv."""
     for relative in ("bin/python", "bin/python3", "python.exe", "Scripts/python.exe"):
         if os.path.isfile(prefix / relative):
             return prefix / relative
@@ -17,7 +17,7 @@ def python_in(prefix: Path) -> Path | None:
 
 
 def program_folders(prefix: Path) -> list[str]:
-    """The folders that activating the prefix puts on PATH."""
+    """Return the folders that activating the prefix puts on PATH."""
     if (prefix / "python.exe").is_file():
         parts = ["", "Library/mingw-w64/bin", "Library/usr/bin", "Library/bin", "Scripts", "bin"]
         return [str(prefix / part) for part in parts]
@@ -25,23 +25,23 @@ def program_folders(prefix: Path) -> list[str]:
 
 
 def is_conda(prefix: Path) -> bool:
-    """Whether conda or one of its kin made the prefix."""
+    """Return whether conda or one of its kin made the prefix."""
     return os.path.isdir(prefix / "conda-meta")
 
 
 def is_venv(prefix: Path) -> bool:
-    """Whether the prefix is a venv, or a virtualenv too old to have `pyvenv.cfg`."""
+    """Return whether the prefix is a venv, or a virtualenv too old to have `pyvenv.cfg`."""
     marks = ("pyvenv.cfg", "bin/activate_this.py", "Scripts/activate_this.py")
     return any(os.path.isfile(prefix / mark) for mark in marks)
 
 
 def same_folder(first: str | Path, second: str | Path) -> bool:
-    """Whether two paths name one place."""
+    """Return whether two paths name one place."""
     return os.path.normcase(os.path.realpath(first)) == os.path.normcase(os.path.realpath(second))
 
 
 def activated(prefix: Path, environ: dict[str, str]) -> dict[str, str]:
-    """The variables, with the prefix's programs first on PATH and PYTHONPATH made independent of the folder."""
+    """Return the variables, with the prefix's programs first on PATH and PYTHONPATH made independent of the folder."""
     result = dict(environ, PATH=os.pathsep.join([*program_folders(prefix), environ.get("PATH", os.defpath)]))
     if environ.get("PYTHONPATH"):
         result["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, environ["PYTHONPATH"].split(os.pathsep)))
@@ -54,7 +54,7 @@ def activated(prefix: Path, environ: dict[str, str]) -> dict[str, str]:
 
 
 def is_base(prefix: Path) -> bool:
-    """Whether the prefix is conda's base environment, which holds conda itself and the other environments."""
+    """Return whether the prefix is conda's base environment, which holds conda itself and the other environments."""
     roots = [os.environ.get("CONDA_ROOT"), os.environ.get("MAMBA_ROOT_PREFIX")]
     if any(root and same_folder(root, prefix) for root in roots):
         return True
@@ -65,7 +65,7 @@ def is_base(prefix: Path) -> bool:
 
 
 def is_pixi(prefix: Path) -> bool:
-    """Whether pixi made the prefix."""
+    """Return whether pixi made the prefix."""
     return is_conda(prefix) and (".pixi" in prefix.parts or any(prefix.glob("conda-meta/pixi*")))
 
 
@@ -79,7 +79,7 @@ def poetry_environments(project: Path) -> list[Path]:
 
 
 def is_managed(prefix: Path, tool: str, project: Path) -> bool:
-    """Whether a command of uv, pixi or Poetry, run in the project, would work on this environment."""
+    """Return whether a command of uv, pixi or Poetry, run in the project, would work on this environment."""
     if tool == "pixi":
         return is_pixi(prefix)
     if tool == "uv":

@@ -18,7 +18,7 @@ _NAMESPACE_STUB_BYTES = 1000
 
 
 def loose_modules(folder: str, place: Place) -> list[LooseModule]:
-    """The modules that a folder offers. One with no `__init__.py` never wins over an installed package."""
+    """Return the modules that a folder offers. One with no `__init__.py` never wins over an installed package."""
     found = []
     for name in listing(folder):
         path = os.path.join(folder, name)

@@ -17,17 +17,17 @@ OWNED_MARK = ".envcheck"
 
 
 def is_owned(prefix: Path) -> bool:
-    """Whether `envcheck sync` created the environment."""
+    """Return whether `envcheck sync` created the environment."""
     return os.path.exists(prefix / OWNED_MARK)
 
 
 def can_sync(inventory: Inventory) -> bool:
-    """Whether `envcheck sync` would work on the target."""
+    """Return whether `envcheck sync` would work on the target."""
     return inventory.target.kind != "system" and not is_base(Path(inventory.target.prefix))
 
 
 def repair_tools(inventory: Inventory) -> Repair:
-    """pip if the target has it, else uv; and whichever of conda's kin is at hand."""
+    """Return the installers for hints: the target's pip, else uv, and conda, mamba or micromamba."""
     python, prefix = _as_command(inventory.target.python), _as_command(inventory.target.prefix)
     conda = None
     if inventory.target.kind == "conda":

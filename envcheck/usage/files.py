@@ -38,7 +38,7 @@ _ENVIRONMENT_MARKS = (
 
 
 def source_files(root: Path, exclude: Sequence[str] = ()) -> list[str]:
-    """The files that git would not ignore, outside any environment, relative to the root."""
+    """Return the files that git would not ignore, outside any environment, relative to the root."""
 
     @cache
     def is_foreign(folder: str) -> bool:
@@ -64,7 +64,7 @@ def source_files(root: Path, exclude: Sequence[str] = ()) -> list[str]:
 
 
 def read_source(path: str) -> tuple[str, list[int] | None]:
-    """A file's code. For a notebook, also the line of the file that each line of the code is on."""
+    """Return a file's code. For a notebook, also the line of the file that each line of the code is on."""
     try:
         if not os.path.isfile(path) or (os.path.getsize(path) > MAX_FILE_BYTES and not path.endswith(".ipynb")):
             return "", None

@@ -99,7 +99,7 @@ def of_driver(driver: Facts, hardware: Hardware) -> Problem | None:
 
 
 def of_metadata(library: str, inventory: Inventory, repair: Repair) -> Problem | None:
-    """What the installed versions alone show."""
+    """Return a problem that the installed versions show without running anything."""
     jaxlib = inventory.python.get("jaxlib")
     for name, plugin in inventory.python.items():
         if (
@@ -132,7 +132,7 @@ def _suits(major: int, capability: tuple[int, ...]) -> bool:
 
 
 def of_library(library: str, facts: Facts, driver: Facts, inventory: Inventory, repair: Repair) -> Problem | None:
-    """What keeps one library from a GPU that the driver shows."""
+    """Return the problem that keeps a library from a GPU that the driver can see."""
     have, built = driver["driver"] // 1000, facts.get("runtime", 0) // 1000
     error = facts.get("error", "")
 
@@ -199,7 +199,7 @@ def of_library(library: str, facts: Facts, driver: Facts, inventory: Inventory, 
 
 
 def of_kernel_error(library: str, reason: str, driver: Facts, inventory: Inventory, repair: Repair) -> Problem | None:
-    """A CUDA library that turned out to be missing when a kernel called it."""
+    """Return the problem, if a kernel failed because a CUDA library is missing."""
     if not _TOOLKIT.search(reason):
         return None
     wheel = re.search(r"cuda(\d\d)", inventory.by_family[library].key) if library in inventory.by_family else None

@@ -96,7 +96,7 @@ def _old_driver(locked: list[LockedPackage], driver: str | None) -> Iterator[Rea
 
 
 def cuda_needed(packages: Collection[LockedPackage]) -> tuple[int, str] | None:
-    """The CUDA major version that locked packages are built for, and one of them."""
+    """Return the CUDA major version that locked packages are built for, and one of them."""
     needs = []
     for package in packages:
         texts = (

@@ -28,7 +28,7 @@ from envcheck.workflows.command import command
 
 @command(CompareOptions)
 def compare(options: CompareOptions, context: Context) -> Report:
-    """Each side is an environment, an interpreter, a lock, or a record of `run`. Only two records need no command."""
+    """Compare a command's values on two sides: environments, interpreters, locks, or records of `run`."""
     names = [os.fspath(options.first), os.fspath(options.second)]
     found = [read_side(name, context) for name in names]
     records = sum(isinstance(item, Record) for item in found)

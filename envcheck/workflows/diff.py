@@ -24,7 +24,7 @@ from envcheck.workflows.command import command
 
 @command(DiffOptions)
 def diff(options: DiffOptions, context: Context) -> Report:
-    """Each side is a lock, an environment's folder, an interpreter, or a conda environment's name."""
+    """Compare the packages of two locks, environments or interpreters."""
     sides = [context.stack(os.fspath(side)) for side in (options.first, options.second)]
     installed = next((side for side in sides if isinstance(side, Inventory)), None)
     listed = [side.platforms for side in sides if isinstance(side, Lock) and side.platforms]

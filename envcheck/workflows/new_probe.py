@@ -52,7 +52,7 @@ def new_probe(options: NewProbeOptions, context: Context) -> Report:
 
 
 def folder_for(fault_id: str, context: Context) -> Path:
-    """Where a new probe of the project goes. The id must be free."""
+    """Return where a new probe of the project goes. The id must be free."""
     if not ID.fullmatch(fault_id):
         raise EnvcheckError(f"`{fault_id}` cannot be an id", hint="use small letters, digits and hyphens")
     folder = (context.project.probes or context.project.root / DEFAULT_PROBES) / fault_id

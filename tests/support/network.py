@@ -1,9 +1,7 @@
 """Servers for a test, in a network namespace of its own that has only loopback."""
 
-import contextlib
 import os
 import shutil
-import signal
 import subprocess
 import time
 
@@ -63,8 +61,7 @@ class Network:
         return result
 
     def close(self):
-        self.holder.send_signal(signal.SIGKILL)
         for child in [self.holder, *self.children]:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(10)
+            child.kill()
+            child.wait()
         self.holder.stdout.close()
