@@ -1,6 +1,6 @@
-"""envcheck's speed, beside its peers. Usage: python benchmarks/run.py [verify|probes|scan|scale|lock|corpus]...
+"""envcheck's speed, beside its peers. Usage: python benchmarks/run.py [PART]...
 
-Everything is built in a temporary folder, from conda-forge and PyPI. Run it on an idle machine.
+The parts are the methods of `Bench`. Everything is built in a temporary folder, from conda-forge and PyPI. Run it on an idle machine.
 """
 
 import ast
@@ -26,6 +26,11 @@ ENVCHECK = Path(sys.executable).with_name("envcheck")
 LIBRARIES = (
     "import numpy, scipy.stats, scipy.signal, scipy.sparse, scipy.interpolate, "
     "pandas, sklearn.ensemble, sklearn.linear_model"
+)
+MODULE = "import numpy as np\n\n\ndef mean(values):\n" + "    values = np.sort(np.asarray(values))\n" * 40
+STACKS = (
+    "python=3.12 numpy==1.26.4 pandas==2.2.3 scikit-learn==1.4.2 scipy==1.13.1",
+    "python=3.12 numpy==2.2.6 pandas==3.0.2 scikit-learn==1.7.2 scipy==1.16.3",
 )
 
 
@@ -74,13 +79,64 @@ class Bench:
         }
         times = medians(commands, self.folder, self.env, 5)
         for ours, theirs, target in zip(
-            list(commands), ["`conda compare`"] * 2 + ["`conda doctor`"], (0.15, 0.3, 0.3), strict=False
+            list(commands), ["`conda compare`"] * 2 + ["`conda doctor`"], (0.07, 0.18, 0.3), strict=False
         ):
             ratio(times, ours, theirs, target)
         print(
             "peak memory of `verify --no-probes --no-cache`: "
             f"{peak_megabytes(list(commands.values())[1], self.folder, self.env):.0f} MB"
         )
+
+    def edit(self) -> None:
+        project = self.folder / "thousand"
+        project.mkdir()
+        shutil.copy(self.folder / "environment.yml", project)
+        shutil.copy(self.folder / "envcheck.toml", project)
+        for number in range(1000):
+            (project / f"module{number}.py").write_text(MODULE)
+        once(["git", "init", "-q"], project, self.env)
+        verify = [ENVCHECK, "verify", "--prefix", self.stack()]
+        after = ["sh", "-c", 'echo "$0" >> module500.py && exec "$@"']
+        commands = {
+            "`verify` after an edit, among 1,000 files": [*after, "total = mean([1, 2])", *verify],
+            "the same, where the edit uses a new name": [
+                "sh",
+                "-c",
+                'echo "np.sum(x, k$$=1)" >> module9.py && exec "$@"',
+                "sh",
+                *verify,
+            ],
+            "`conda compare`": [self.tools / "conda", "compare", "-p", self.prefix, "environment.yml"],
+        }
+        times = medians(commands, project, self.env, 5)
+        for ours in list(commands)[:2]:
+            ratio(times, ours, "`conda compare`", 0.15)
+
+    def watch(self) -> None:
+        old, new = (StackBuilder().build(text) for text in STACKS)
+        for script in ("train.py", "arrays.py", "loop.py"):
+            shutil.copy(HERE / "programs" / script, self.folder)
+        run = [ENVCHECK, "run", "--python", old]
+        for name, flags, target in (
+            ("train.py", [], 1.05),
+            ("arrays.py", ["--record=a.json"], 2),
+            ("loop.py", ["--record=a.json"], 2),
+        ):
+            commands = {
+                f"`run {' '.join(flags)}` of {name}": [*run, *flags, "--", "python", name],
+                "it alone": [old, name],
+            }
+            times = medians(commands, self.folder, self.env, 5)
+            ratio(times, *commands, target if flags else round(target + 0.3 / times["it alone"], 2))
+        commands = {
+            "`compare` of arrays.py": [ENVCHECK, "compare", old, new, "--", "python", "arrays.py"],
+            "it alone on both sides": ["sh", "-c", '"$0" arrays.py && "$1" arrays.py', old, new],
+        }
+        ratio(medians(commands, self.folder, self.env, 3), *commands, 2)
+
+    def cluster(self) -> None:
+        once([sys.executable, HERE / "cluster.py", self.stack()], self.folder, self.env)
+        print((self.folder / "output.log").read_text(), end="")
 
     def probes(self) -> None:
         python = self.stack() / "bin" / "python"
@@ -91,7 +147,7 @@ class Bench:
         }
         times = medians(commands, self.folder, self.env, 3)
         for baseline in list(commands)[1:]:
-            ratio(times, "`probe --no-cache`", baseline, 3)
+            ratio(times, "`probe --no-cache`", baseline, 2)
 
     def scan(self) -> None:
         (source,) = self.stack().glob("lib/python3.11/site-packages/pandas")
@@ -127,6 +183,12 @@ class Bench:
                 "--no-cache",
             ]
         ratio(medians(commands, self.folder, self.env, 3), *commands, 10)
+        commands = {}
+        for size in (4000, 400):
+            (self.folder / f"{size}.txt").write_text("".join(f"absent{number}\n" for number in range(size)))
+            verify = [ENVCHECK, "verify", f"{size}.txt", "--prefix", prefix, "--no-probes", "--no-cache"]
+            commands[f"`verify` with {size} missing"] = ["sh", "-c", '"$@"; [ $? = 1 ]', "sh", *verify]
+        ratio(medians(commands, self.folder, self.env, 3), *commands, 10)
 
     def lock(self) -> None:
         (self.folder / "pixi.toml").write_text(
@@ -146,6 +208,16 @@ class Bench:
         afresh = ["sh", "-c", 'rm -f "$0" && exec "$@"']
         commands = {
             "`lock --no-prove`": [*afresh, "ours.yml", ENVCHECK, "lock", "--no-prove", "-o", "ours.yml"],
+            "the same with `--refresh`": [
+                *afresh,
+                "ours.yml",
+                ENVCHECK,
+                "lock",
+                "--no-prove",
+                "--refresh",
+                "-o",
+                "ours.yml",
+            ],
             "`pixi lock`": [*afresh, "pixi.lock", self.tools / "pixi", "lock"],
             "`conda-lock lock`": [
                 *afresh,
@@ -161,8 +233,9 @@ class Bench:
                 *theirs,
             ],
         }
-        times = medians(commands, self.folder, self.env, 15)  # Downloads make these times vary more.
-        ratio(times, "`lock --no-prove`", "`pixi lock`", 1.25)
+        times = medians(commands, self.folder, self.env, 9)  # Downloads make these times vary more.
+        ratio(times, "`lock --no-prove`", "`pixi lock`", 0.9)
+        ratio(times, "the same with `--refresh`", "`pixi lock`", 0.9)
         ratio(times, "`lock --no-prove`", "`conda-lock lock`", 0.4)
 
     def corpus(self) -> None:
@@ -173,5 +246,5 @@ if __name__ == "__main__":
     with scratch() as work:
         bench = Bench(work)
         print("| envcheck | median | beside | median | ratio | target |\n|---|---|---|---|---|---|")
-        for name in sys.argv[1:] or ("verify", "probes", "scan", "scale", "lock", "corpus"):
+        for name in sys.argv[1:] or ("verify", "edit", "probes", "scan", "scale", "lock", "watch", "cluster", "corpus"):
             getattr(bench, name)()

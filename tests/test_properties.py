@@ -71,6 +71,7 @@ def locks(draw, conda):
         {"linux-64": {"status": "proved"}},
         (change,),
         {item.name: "v1" for item in packages if item.source},
+        entries=len(packages),
     )
     ordered = tuple(sorted(packages, key=lambda item: (item.manager, item.name)))
     return Lock(

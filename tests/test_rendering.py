@@ -3,19 +3,32 @@
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 from support.cases import fault, inventory, judged, pip
 
+from envcheck.bisecting.bench import Bench, Boundary, Trial
 from envcheck.drift.difference import differences
+from envcheck.locking.job import end_of
+from envcheck.locking.proof import Proof
+from envcheck.locking.search import Locked
+from envcheck.locking.solution import Held, Solution
+from envcheck.locking.solving import Solved
 from envcheck.model.errors import EnvcheckError
-from envcheck.model.report import PassedOver
+from envcheck.model.locks import Lock, LockedPackage
+from envcheck.model.reasons import Reason, Why
+from envcheck.model.report import PassedOver, Report
 from envcheck.report import text
+from envcheck.report.bisect import bisect_report
 from envcheck.report.catalog import listing
 from envcheck.report.differences import change_data, change_sections
+from envcheck.report.lock import summarised
 from envcheck.report.output import print_error, progress_for, rendered
 from envcheck.report.progress import Bars
+from envcheck.report.sync import sync_report
 from envcheck.report.terminal import Terminal
 
 
@@ -82,3 +95,31 @@ def test_differences():
         "b 2 → 1.0",
     ]
     assert change_data(found)["upgraded"][0]["after"] == "2"
+
+
+def test_a_bisection():
+    good, bad = Trial("1.0", "good"), Trial("2.0", "bad", "exit status 1", "boom", 1)
+    boundary = Boundary("alpha", good, bad, replace(bad, label="3.0", how="killed"), hidden=["1.5"])
+    installer = SimpleNamespace(inventory=lambda: inventory(pip("alpha")))
+    made = bisect_report(
+        [boundary], [], None, Bench(installer, ["python", "check.py"], None, 1, 9, [good, bad]), "mine", True
+    )
+    assert (made.data["last_good"], made.data["first_bad"], made.data["skipped"]) == ("1.0", "2.0", ["1.5"])
+    assert [item.code for item in made.findings] == ["unchecked", "input"] and "2 trials" in rendered(made, "text", 0)
+
+
+def test_a_sync():
+    package = LockedPackage("alpha", "2.0", "pip")
+    plan = SimpleNamespace(install=[package], extra=[("pip", "beta")], before={("pip", "alpha"): "1.0"})
+    shown = rendered(sync_report(Lock("pylock.toml", "pylock", ()), Path("env"), plan, [], dry_run=True), "text", 0)
+    assert "alpha 1.0" in shown and "env: 1 package to install, 1 to remove" in shown
+
+
+def test_a_lock():
+    solution = Solution((LockedPackage("alpha", "1.0", "pip"),), "3.12.1")
+    reason = Reason(Why.FAULT, "alpha", {"version": "2.0", "ignored": ""}, fault=fault(), file="main.py", line=2)
+    locked = Locked(solution, Proof({"status": "proved"}), held=[Held("alpha", "2.0", "1.0", reason)])
+    solved = Solved(Lock("pylock.toml", "pylock", solution.packages), {"linux-64": locked}, {}, [])
+    made = summarised(Report("lock"), SimpleNamespace(managed=None, solver=None, as_of=end_of("2024-03-01")), solved)
+    assert made.data["held_back"] == ["alpha 1.0, not 2.0: alpha 2.0 misbehaves (bad, used at main.py:2)"]
+    assert "linux-64: 1 pip package, proved" in rendered(made, "text", 0)

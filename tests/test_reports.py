@@ -171,7 +171,7 @@ def test_the_guard(user):
     [
         ("https://me:a/b@example.org/x", "https://example.org/x"),
         ("https://me:$ecret1@example.org/x", "https://example.org/x"),
-        ("https://example.org/t/ab-12/c/noarch?token=x&a=1", "https://example.org/c/noarch?a=1"),
+        ("https://example.org/t/ab-12/c/noarch?token=x&a=1", "https://example.org/c/noarch"),
         ("https://${user}:$TOKEN@example.org/t/$OTHER/c", None),
         ("git+ssh://git@example.org:22/a.git@v1", None),
         ("git+https://example.org:443/a.git@v1", None),

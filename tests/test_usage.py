@@ -1,10 +1,14 @@
 """Finding the uses of an API by name."""
 
 import json
+from dataclasses import replace
 
 import pytest
+from support.running import ROOT
 
+from envcheck.catalog.entry import read_entry
 from envcheck.catalog.patterns import parse_api
+from envcheck.usage.examples import misjudged_calls
 from envcheck.usage.files import read_source, source_files
 from envcheck.usage.matching import Matcher
 from envcheck.usage.parsing import parse
@@ -134,3 +138,10 @@ def test_ignored_files_and_environments_are_left_out(user, in_git):
     if in_git:
         user.git("init", "-q")
     assert source_files(user.folder, ["vendor/"]) == ["a.py", "b/c.ipynb", "b/keep.py"]
+
+
+def test_an_entrys_examples_are_held_to_its_patterns():
+    entry = read_entry(ROOT / "probes/numpy-loadtxt-drops-rows")
+    assert list(misjudged_calls(entry)) == []
+    loose = replace(entry, apis=(parse_api("numpy.loadtxt"),))
+    assert "is scanned as blocking" in next(misjudged_calls(loose))

@@ -99,9 +99,7 @@ def test_a_trigger_overrules_the_scan(sightings, watched, lines):
 def test_a_change_never_blocks():
     change = fault(kind="change")
     assert judged(inventory(pip("alpha")), faults=[change], code=CALLS).findings == ()
-    assert said(judged(inventory(pip("alpha")), faults=[change], code=CALLS, policy={"named": ["bad"]})) == [
-        ("bad", "note")
-    ]
+    assert said(judged(inventory(pip("alpha")), faults=[change], policy={"named": ["bad"]})) == [("bad", "note")]
 
 
 def test_diff_names_the_changes_that_the_code_uses(folder):

@@ -1,0 +1,76 @@
+"""What many nodes cost. Usage: python cluster.py PREFIX. The Dask part needs the right to make a network namespace."""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from timing import medians, ratio
+
+from envcheck.engines.stacks import StackBuilder
+from envcheck.formats.observation import decode_observation, encode_observation
+from envcheck.model.options import VerifyOptions
+from envcheck.observe.observing import observe
+from envcheck.project.choosing import declared_for
+from envcheck.project.context import Context
+from envcheck.report.nodes import cluster_report
+from envcheck.report.output import rendered
+from envcheck.report.wording import worded
+from envcheck.verdict.judge import judge
+from envcheck.verdict.nodes import Census
+
+DASK = "python=3.12 numpy==2.2.4 distributed==2025.5.1"
+ADDRESS = "tcp://127.0.0.1:8786"
+
+
+def many_observations(prefix: str, number: int = 5000) -> None:
+    """Read, group and judge the observations of a real environment, of which one in 100 has another BLAS."""
+    context = Context(VerifyOptions(prefix=prefix), Path.cwd(), dict(os.environ))
+    inventory = context.inventory()
+    case = context.case(declared_for(inventory, context.project))
+    seen = observe(context.runner(inventory), case.request(inventory))
+    recorded = [encode_observation(replace(seen, libraries=(f"libblas{kind}.so",))) for kind in range(51)]
+    started, census = time.perf_counter(), Census()
+    for node in range(number):
+        census.add(f"node{node}", decode_observation(recorded[0 if node % 100 else 1 + node // 100]))
+    report = cluster_report(
+        "verify", census, lambda group: worded("verify", judge(case, group.observation), group.observation), case.policy
+    )
+    rendered(report, "json", 0)
+    seconds, megabytes = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(
+        f"{number} observations of {len(recorded[0]) >> 10} kB, in {len(census.groups)} groups: {seconds:.1f} s, {megabytes:.0f} MB"
+    )
+
+
+def eight_workers(python: str) -> None:
+    """This runs as the first process of its namespaces, so the servers end with it."""
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    flags = ["--host=127.0.0.1", "--no-dashboard"]
+    subprocess.Popen([python, "-m", "distributed.cli.dask_scheduler", *flags], **quiet)
+    for _ in range(8):
+        subprocess.Popen([python, "-m", "distributed.cli.dask_worker", ADDRESS, *flags, "--no-nanny"], **quiet)
+    subprocess.run(
+        [python, "-c", f"import distributed; distributed.Client('{ADDRESS}').wait_for_workers(8)"], check=True
+    )
+    probe = [sys.executable, "-m", "envcheck", "probe", "--python", python]
+    commands = {
+        "`probe --cluster` of 8 Dask workers": [*probe, f"--cluster=dask={ADDRESS}"],
+        "`probe --no-cache` of one": [*probe, "--no-cache"],
+    }
+    Path("dask").mkdir(exist_ok=True)
+    ratio(medians(commands, Path("dask"), os.environ, 3), *commands, 8)
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "--inside":
+        eight_workers(sys.argv[2])
+    else:
+        many_observations(sys.argv[1])
+        sys.stdout.flush()
+        apart = ["unshare", "--net", "--pid", "--mount-proc", "--kill-child"]
+        subprocess.run([*apart, sys.executable, __file__, "--inside", StackBuilder().build(DASK)], check=True)
