@@ -42,7 +42,8 @@ def many_observations(prefix: str, number: int = 5000) -> None:
     rendered(report, "json", 0)
     seconds, megabytes = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"{number} observations of {len(recorded[0]) >> 10} kB, in {len(census.groups)} groups: {seconds:.1f} s, {megabytes:.0f} MB"
+        f"{number} observations of {len(recorded[0]) >> 10} kB, "
+        f"in {len(census.groups)} groups: {seconds:.1f} s, {megabytes:.0f} MB"
     )
 
 

@@ -1,6 +1,7 @@
 """envcheck's speed, beside its peers. Usage: python benchmarks/run.py [PART]...
 
-The parts are the methods of `Bench`. Everything is built in a temporary folder, from conda-forge and PyPI. Run it on an idle machine.
+The parts are the methods of `Bench`.
+Everything is built in a temporary folder, from conda-forge and PyPI. Run it on an idle machine.
 """
 
 import ast
