@@ -15,6 +15,8 @@ _VOLATILE = re.compile(
     r"|^sys\.(version|version_info|executable|path|getsizeof)$|metadata\.version$"
 )
 _UNFILLED = re.compile(r"(^|\.)(empty|empty_like|ndarray)$")
+_VIEW = re.compile(r"\b(to_numpy|reshape|ravel|view|squeeze|transpose)$")
+_UNORDERED = re.compile(r"(imap_unordered|as_completed)$")
 _SIMPLE_INDEX = ("Name", "Num", "Constant", "Tuple", "Slice", "Index", "ExtSlice", "BinOp", "UnaryOp", "Ellipsis")
 _OF_INDEX = ("Load", "Add", "Sub", "Mult", "USub")
 _RECORDED = ("Assign", "AugAssign", "AnnAssign", "Expr", "Return", "Raise", "Print", "For", "If", "While", "Assert")
@@ -34,6 +36,7 @@ class Statement(object):
         self.parts = {}  # type: dict[str, Any]
         self.body = None  # type: tuple[int, int] | None
         self.is_recorded = self.returns = self.is_volatile = self.is_unfilled = False
+        self.view_of = ""  # The name whose data the assigned value may share.
         self.runs = 0
         self.next_run = 1  # The next one to record.
         self.work = 0  # How many numbers have been looked at for it.
@@ -45,7 +48,12 @@ class Statement(object):
         inner = [item for head in heads for item in ast.walk(head)]
         is_constant = kind in ("If", "While", "Expr") and all(_is_constant(item) for item in heads)
         self.is_recorded = self.is_recorded or (kind in _RECORDED and not is_constant)
-        self.returns = self.returns or kind == "Return"
+        self.returns = self.returns or kind == "Return" or any(isinstance(item, ast.Yield) for item in inner)
+        if kind == "Assign":
+            is_view = isinstance(node.value, ast.Call) and _VIEW.search(
+                _dotted(node.value.func) or getattr(node.value.func, "attr", "")
+            )
+            self.view_of = _holder(getattr(node.value.func, "value", None) if is_view else node.value)
         own = {id(part) for item in inner if isinstance(item, ast.comprehension) for part in ast.walk(item.target)}
         for item in inner:
             is_stored = isinstance(getattr(item, "ctx", None), ast.Store)
@@ -107,6 +115,10 @@ def _read(block, loop, table):
         if kind in ("If", "While", "For") and node.body[0].lineno not in table:
             statement.body = node.body[0].lineno, _last_line(node.body[-1])
         _read(list(_inner_statements(children)), inside, table)
+        if kind == "For" and any(map(_UNORDERED.search, statement.reads)):
+            # Results arrive in any order, so only what the loop leaves in its containers can be compared.
+            for inner in {table[line] for line in range(node.lineno, _last_line(node) + 1) if line in table}:
+                inner.assigns, inner.passes, inner.next_run = [], [], 2**62
         if not any(map(_is_block, children)):
             for line in range(node.lineno, _last_line(node) + 1):
                 table.setdefault(line, statement)

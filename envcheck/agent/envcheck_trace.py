@@ -15,9 +15,10 @@ MYPY = False
 if MYPY:
     from typing import Any
 
-_EVERY_RUN = 100  # A statement is recorded this often, and from then on at runs that are ever further apart.
-_EVERY_CALL = 200  # The same for following a function at all.
-_MOST_WORK = 400000  # Numbers looked at for one statement, after which its runs are sampled sooner.
+_DETAIL = session.JOB["trace"]
+_EVERY_RUN = 100 * _DETAIL  # A statement is recorded this often, and from then on at runs that are ever further apart.
+_EVERY_CALL = 200 * _DETAIL  # The same for following a function at all.
+_MOST_WORK = 800000 * _DETAIL  # Numbers looked at for one statement, after which its runs are sampled.
 _SMALL = 10000  # An argument is looked at for a change in place up to this size, unless the call stands alone.
 _MOST_BYTES = 12 * 2**20
 _MOST_OUTPUT = 200000
@@ -49,6 +50,7 @@ class Follower(object):
         self.statement = _NOTHING
         self.printed = []  # type: list[Any]
         self.raised = None  # type: str | None
+        self.views = {}  # type: dict[str, str]
         self.skipped = set()  # type: set[Statement]
         # A library may call back with other arguments in another release. Only like calls can be compared.
         self.given = Process.followed[-1].given if Process.followed else ""  # type: str
@@ -118,6 +120,10 @@ class Follower(object):
             _generators()
             return
         fingerprint = _fingerprint(statement, frame, returned, bool(self.raised))
+        for name in statement.changes:  # Whether a write reaches what the value was taken from depends on the release.
+            if self.views.get(name):
+                fingerprint.add(*_nearest(self.views[name], frame))
+        self.views.update(dict.fromkeys(statement.assigns, statement.view_of))
         statement.work += fingerprint.work
         step = dict(facts, file=self.file, line=statement.line, run=run, given=self.given, reads=statement.reads)
         step["values"] = list(fingerprint.leaves.items()) + _generators()

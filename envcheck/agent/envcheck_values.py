@@ -186,6 +186,11 @@ def state_of(value):
 def _as_text(value):
     # type: (Any) -> Any
     """Return a value that is no number and holds no other as text, or None."""
+    if isinstance(value, (bytes, bytearray)) and b"\0" in value[:200]:
+        # A pickle names the modules of its own release.
+        return (
+            volatile.HIDDEN if value[:1] == b"\x80" else "%d bytes, checksum %s" % (len(value), checksum(bytes(value)))
+        )
     if isinstance(value, _TEXTS):
         return session.text_of(value)
     if type(value).__name__ in ("NAType", "NaTType"):

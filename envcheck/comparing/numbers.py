@@ -29,7 +29,7 @@ class Measure:
 
 
 def compare_numbers(a: Leaf, b: Leaf, tolerance: Tolerance, inputs: float = 0.0, *, coarse: bool = False) -> Measure:
-    """Compare leaves of one shape. `inputs` is the largest number that they were computed from."""
+    """Compare leaves of one shape. `inputs` is the rounding error of what they were computed from."""
     widths = sorted(_width(leaf) for leaf in (a, b))
     bits = max(widths) if 0 in widths else widths[0]
     if a.bits != b.bits and a.bits and b.bits and tolerance.rtol is None:
@@ -44,10 +44,19 @@ def compare_numbers(a: Leaf, b: Leaf, tolerance: Tolerance, inputs: float = 0.0,
     bits = min(32, max(widths)) if coarse else max(widths)
     found = _within(a, b, bits, tolerance)
     largest = max(scale_of(a), scale_of(b))
-    limit = 10 * _FLOOR[bits] * inputs
-    if found.agreement == "differs" and tolerance.atol is None and 1e-9 * limit < largest <= limit and found.absolute:
+    if (
+        found.agreement == "differs"
+        and tolerance.atol is None
+        and 1e-10 * inputs < largest <= inputs
+        and found.absolute
+    ):
         return Measure("noise", found.a, found.b, found.where, found.absolute, is_residue=True)
     return found
+
+
+def rounding_of(leaf: Leaf) -> float:
+    """Return how large an error rounding may leave in what is computed from a leaf."""
+    return scale_of(leaf) * max(_FLOOR[leaf.bits if leaf.bits in _FLOOR else 64], 1e-11)
 
 
 def scale_of(leaf: Leaf) -> float:

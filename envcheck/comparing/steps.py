@@ -5,11 +5,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from envcheck.comparing.numbers import Measure, compare_numbers, scale_of
+from envcheck.comparing.numbers import Measure, compare_numbers, rounding_of
 from envcheck.comparing.texts import compare_texts, first_unlike_rows
 from envcheck.model.records import AGREEMENTS, Comparison, Gap, Leaf, Record, Step, Tolerance
 
 Key = tuple[object, ...]
+# An iterative solver stops at about the square root of the precision, so a last bit moves its answer that far.
+_SOLVER = re.compile(
+    r"\b(optimize|integrate|minimize\w*|curve_fit|least_squares|fsolve|solve_ivp|odeint"
+    r"|quad|eigsh?|svds|fit)\b"
+)
+_SOLVER_RTOL = 1e-6
+# A probability may be tiny without being a rounding error.
+_PROBABILITY = re.compile(r"(?i)\bstats\b|p_?val|prob|likeli|test|\b(p|sf|[pc]df|pmf|exp|prod)\b")
 
 
 def compare_records(
@@ -82,7 +90,9 @@ class _Walk:
     """What is known of each variable so far. Names from all scopes share one table, which is close enough."""
 
     tolerance: Tolerance
-    scales: dict[str, float] = field(default_factory=dict)
+    scales: dict[str, float] = field(default_factory=dict)  # Of its rounding error.
+    solved: set[str] = field(default_factory=set)  # They carry the noise of a solver.
+    volatile: dict[str, set[str]] = field(default_factory=dict)  # The paths in it that have held a clock's reading.
     coarse: set[str] = field(default_factory=set)  # They carry the noise of a narrow float.
     residues: set[str] = field(default_factory=set)  # They are nothing but rounding error.
     narrowed: dict[str, Gap] = field(default_factory=dict)  # They have another float type, since that step.
@@ -110,8 +120,15 @@ class _Walk:
         is_coarse, is_residue = (not names.isdisjoint(reads) for names in (self.coarse, self.residues))
         self.origin = next((self.narrowed[name] for name in reads if name in self.narrowed), None)
         self.source = next((self.chance[name] for name in reads if name in self.chance), None)
+        is_solved = self.tolerance.rtol is None and (
+            not self.solved.isdisjoint(reads) or any(map(_SOLVER.search, a.reads))
+        )
+        tolerance = replace(self.tolerance, rtol=_SOLVER_RTOL) if is_solved else self.tolerance
+        has_clock = any(name in self.volatile for name in reads)
+        inputs = 0.0 if any(map(_PROBABILITY.search, (*a.reads, *a.assigns))) else inputs
         for name in a.assigns:
-            for table in (self.scales, self.narrowed, self.chance):
+            self.solved.discard(name)
+            for table in (self.scales, self.narrowed, self.chance, self.volatile):
                 table.pop(name, None)
             self.coarse.discard(name)
             self.residues.discard(name)
@@ -121,8 +138,15 @@ class _Walk:
             name = _variable(path, a)
             if leaf.kind == "generator" and path in others:
                 self._note_generator(name, leaf.digest == others[path].digest, here)
-            elif path in others:
+            elif "volatile" in (leaf.kind, others.get(path, leaf).kind):
+                self.volatile.setdefault(name, set()).add(path)
+            elif path in others and not any(
+                item == path or item.startswith(path + "[") for item in self.volatile.get(name, ())
+            ):
                 measure = compare_leaves(leaf, others[path], self.tolerance, inputs, coarse=is_coarse)
+                if is_solved and measure.agreement == "differs":
+                    measure = compare_leaves(leaf, others[path], tolerance)
+                self.solved |= {name} if is_solved and measure.agreement == "noise" else set()
                 is_excused = is_residue and measure.agreement == "differs" and leaf.bits > 0
                 gap = replace(
                     here,
@@ -134,7 +158,9 @@ class _Walk:
                     agreement="noise" if is_excused else measure.agreement,
                 )
                 found.append(gap)
-                self.scales[name] = max(self.scales.get(name, 0.0), scale_of(leaf) if leaf.kind == "numbers" else 0.0)
+                self.scales[name] = max(
+                    self.scales.get(name, 0.0), rounding_of(leaf) if leaf.kind == "numbers" else 0.0
+                )
                 self.coarse |= {name} if gap.agreement == "noise" and measure.is_coarse else set()
                 self.residues |= {name} if is_excused or measure.is_residue else set()
                 if gap.agreement == "precision":
@@ -153,10 +179,14 @@ class _Walk:
             )
         if a.printed or b.printed:
             agreement = compare_texts(a.printed, b.printed, self.tolerance, coarse=is_coarse)
-            # Values that are nothing but rounding error, or of another float type, print with other digits.
+            # Rounding errors, clock readings, a solver's answers and floats of another type print with other digits.
             if agreement == "differs" and (
                 is_residue
-                or (self.origin and compare_texts(a.printed, b.printed, self.tolerance, coarse=True) != "differs")
+                or has_clock
+                or (
+                    (self.origin or is_solved)
+                    and compare_texts(a.printed, b.printed, self.tolerance, coarse=True) != "differs"
+                )
             ):
                 agreement, self.has_excused = "noise", True
             x, y = first_unlike_rows(a.printed, b.printed, self.tolerance)

@@ -11,6 +11,7 @@ _DECORATION = re.compile(
     r"|\bnp\.(?=True|False)|(?<=True)_|(?<=False)_"
     r"|\b(?:Name|Freq): [^,\n]*(?=,)|\bdtype(?::\s*|=)'?[\w<>|]+(?:\[[^\]]*\])?'?"
     r"|\b(?:Int64|Float64|Range)(?=Index)|\bu(?=')"
+    r"|(?<=datetime64)\[[mun]?s|(?<=timedelta64)\[[mun]?s|(?<=\s\s)(?:object|str|string)\b|<\w+Array>|\bLength: \d+,"
 )
 _PRINTED_RTOL = 1e-9
 
@@ -19,6 +20,8 @@ def compare_texts(a: str, b: str, tolerance: Tolerance, *, coarse: bool = False)
     """Return how two texts agree. A hidden part matches anything."""
     if a == b:
         return "same"
+    if "Array>" in a + b:  # pandas prints such an array over three lines.
+        a, b = (_DECORATION.sub("", text) for text in (a, b))
     rows = [[row for row in text.splitlines() if row.strip()] for text in (a, b)]
     if len(rows[0]) != len(rows[1]):  # An array may be wrapped at other places.
         rows = [[" ".join(side)] for side in rows]

@@ -8,6 +8,7 @@ from envcheck.explaining.names import name_cause
 from envcheck.explaining.tracebacks import Failure, failures_in
 from envcheck.model.history import Cause, Histories
 from envcheck.model.names import canonical
+from envcheck.model.platforms import series
 
 # The first numpy with each version of its C API, and with each size of an object that extensions check.
 _NUMPY_API = {
@@ -57,9 +58,17 @@ def causes_in(log: str, histories: Histories, versions: Mapping[str, str] | None
     """Return a cause for each error of a log that is a matter of versions, the last error first."""
     found: dict[tuple[str, str | None], Cause] = {}
     for failure in failures_in(log):
-        user = next((module for module in failure.modules if module != "numpy"), None)
+        user = next((module for module in failure.modules if module not in ("numpy", "joblib")), None)
         cause = next((replace(item, user=user) for item in _binary(failure)), None)
-        cause = cause or name_cause(failure, histories, versions or {}) or next(_stated(failure), None)
+        # A package's own word on a removal comes first: a stub that only raises this error looks like the real thing.
+        stated = next(_stated(failure), None)
+        named = name_cause(failure, histories, versions or {})
+        if named and stated and (stated.package, stated.direction) == (named.package, named.direction):
+            named = replace(
+                named,
+                boundary=series(stated.boundary) if stated.boundary and "." in stated.boundary else named.boundary,
+            )
+        cause = cause or named or stated
         if cause:
             found.setdefault((cause.package, cause.boundary), cause)
     # numpy's vaguest message gives way to what a more exact one has said.
@@ -131,7 +140,7 @@ def _stated(failure: Failure) -> Iterator[Cause]:
         ),
         (rf"A (?P<package>NumPy) version >=\S+ and <(?P<version>{_NUMBER}) is required", "older"),
         (
-            rf"(?i)(?:was|has been|were) removed in (?:the )?"
+            rf"(?i)(?:was|has been|were) removed (?:from the \w+ class )?in (?:the )?"
             rf"(?P<package>numpy|scipy|pandas|matplotlib|python) v?(?P<version>{_NUMBER})",
             "older",
         ),

@@ -22,6 +22,7 @@ _USUAL_ALIASES = {
     "df": "pandas",
     "stats": "scipy.stats",
 }
+_COMMON_VERBS = ("load", "save", "read", "write", "open", "run", "get", "plot", "fit", "train", "show", "main", "parse")
 _Q = "['\"`]?"
 _Found = tuple[str, History, str, Mask]  # The kind of name, its history, the name, and the series that have it.
 
@@ -60,6 +61,12 @@ def _candidates(failure: Failure, histories: Histories) -> Iterator[_Found]:
             yield kind, history, name, history.having(name)
     if match := re.search(rf"{_Q}([\w.]+){_Q} (?:object )?has no attribute {_Q}(\w+)", message):
         yield from _methods(match[1].rpartition(".")[2].replace("AxesSubplot", "Axes"), match[2], failure, histories)
+    # A function may take the name of another as a value, as with a metric, and then refuse one that is gone.
+    module = re.findall(r"-packages[/\\]([\w/\\]+)\.py", failure.trace)[-1:]
+    if module and failure.type == "ValueError" and (match := re.search(r"(?i)unknown.*?(\w+)\W*$", message)):
+        name = re.sub(r"[/\\]", ".", module[0]) + "." + match[1]
+        if (history := histories.of_name(name)) and name in history.masks:
+            yield "name", history, name, history.having(name)
     if match := re.search(r"`(\w+)` was removed from the (\w+) class", message):
         yield from _methods(match[2], match[1], failure, histories)
     for pattern in (
@@ -104,7 +111,11 @@ def _methods(owner: str, method: str, failure: Failure, histories: Histories) ->
         for name in history.masks
         if name.endswith(ending)
     ]
-    for history, name in sorted(found, key=lambda item: (not _is_named(item[1], failure), item[1].count("."))):
+    found.sort(key=lambda item: (not _is_named(item[1], failure), item[1].count(".")))
+    # A longer name is the same class by another route, and may have lost only that route.
+    for history, name in (
+        item for item in found if item[1].count(".") == min(other.count(".") for its, other in found if its is item[0])
+    ):
         with_class = history.masks.get(name.rpartition(".")[0], 0)
         # A built-in value where a package expected its own is no matter of Python's version.
         if history.masks[name] != with_class and (
@@ -122,7 +133,9 @@ def _keywords(named: str, keyword: str, failure: Failure, histories: Histories) 
         for name in history.masks:
             if name.endswith(f"({keyword})") and (last := name.partition("(")[0].rpartition(".")[2]) in called:
                 is_distinct = "_" in last or last != last.lower() or named.partition(".")[0] in name.split(".")[1:-1]
-                if is_distinct or _is_named(name, failure):
+                # The error names a function with no class before it, and that very function once took the keyword.
+                is_exact = named == last and last not in _COMMON_VERBS and name.partition("(")[0].islower()
+                if is_distinct or is_exact or _is_named(name, failure):
                     rank = (
                         called.index(last),
                         not name.partition("(")[0].endswith("." + named),

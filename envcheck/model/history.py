@@ -38,12 +38,11 @@ class History:
         return self.read_masks()
 
     @cached_property
-    def _signatures(self) -> dict[str, Mask]:
-        """The series in which each callable's keywords could be read."""
+    def _listed(self) -> dict[str, Mask]:
+        """The series in which the members of `name.` or the keywords of `name(` were looked at."""
         found: dict[str, Mask] = defaultdict(int)
         for name, mask in self.masks.items():
-            if name[-1] == ")":
-                found[name.partition("(")[0]] |= mask
+            found[name[: name.rfind("(" if name[-1] == ")" else ".") + 1]] |= mask
         return found
 
     @property
@@ -71,9 +70,12 @@ class History:
         dotted = name.partition("(")[0]
         mask = self.every
         for prefix in prefixes(dotted):
-            mask &= self.masks.get(prefix, mask)
+            owner = prefix.rpartition(".")[0]
+            # A class's members are listed only under its main name, which may move between releases.
+            is_member = prefix in self.masks and owner.rpartition(".")[2][:1].isupper() and "." in owner
+            mask &= self.masks.get(prefix, mask) | (~self._listed[owner + "."] if is_member else 0)
         if name != dotted:
-            mask &= self.masks.get(name, mask) | self.masks.get(f"{dotted}(**)", 0) | ~self._signatures[dotted]
+            mask &= self.masks.get(name, mask) | self.masks.get(f"{dotted}(**)", 0) | ~self._listed[dotted + "("]
         return mask
 
     def boundary(self, mask: Mask, version: str | None = None) -> tuple[str, Direction] | None:

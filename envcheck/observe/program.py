@@ -56,6 +56,7 @@ class Program:
     root: Path
     cwd: Path
     environ: Mapping[str, str]
+    detail: int = 1  # How many times more runs of each statement to record than usual.
 
     def __post_init__(self) -> None:
         if not self.words:
@@ -66,7 +67,12 @@ class Program:
         prefix = Path(inventory.target.prefix)
         environ = activated(prefix, with_activation_scripts(prefix, dict(self.environ)))
         triggers = [{"fault": item.id, "folder": item.folder, "watch": item.watched} for item in faults]
-        job = {"prefix": str(prefix), "root": os.path.realpath(self.root), "triggers": triggers, "trace": trace}
+        job = {
+            "prefix": str(prefix),
+            "root": os.path.realpath(self.root),
+            "triggers": triggers,
+            "trace": self.detail if trace else 0,
+        }
         with scratch() as folder:
             site = folder / "site"
             _install_agent(site, job)

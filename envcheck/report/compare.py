@@ -36,7 +36,7 @@ def comparison_reasons(comparison: Comparison, sides: Sequence[Side], advice: st
 
 
 def _reason(why: Why, gap: Gap, **more: str) -> Reason:
-    when = "" if gap.run == 1 else " at the end of the loop" if gap.run < 0 else f" in run {gap.run} of the line"
+    when = "" if gap.run == 1 else " at the end of the loop" if gap.run < 0 else f" on pass {gap.run} through the line"
     what = gap.name if gap.name.startswith("the ") else f"`{gap.name}`"
     return Reason(
         why,
@@ -73,7 +73,7 @@ def summary(comparison: Comparison, sides: Sequence[Side]) -> Section:
     """Return what was compared, and how it ended."""
     places = {(gap.file, gap.line) for gap in comparison.gaps}
     unlike = {(gap.file, gap.line) for gap in comparison.gaps if gap.agreement == "differs"}
-    agreed = f"{count(len(places - unlike), 'line')} agree" + (f", {len(unlike)} differ" if unlike else "")
+    agreed = f"{len(places - unlike)} of {count(len(places), 'line')} agree"
     first, second = (side.records[0] for side in sides)
     ending = "the output differs" if comparison.output_differs else "the output is the same"
     return lines(

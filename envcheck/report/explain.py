@@ -59,9 +59,13 @@ def explained(matches: Sequence[Match], causes: Sequence[Cause], verdict: Verdic
         ranked.append((rank, _section(fault, hint, result), describe(fault) | row))
     ranked += [(2, *_of_cause(cause, hints.get(cause) or general_hint(cause), histories)) for cause in left]
     if not ranked:
-        advice = "If it worked with older packages, `envcheck bisect` finds the release that broke it."
+        advice = "A release may still be the cause: if it worked with older packages, `envcheck bisect` finds which."
         sections = (
-            lines(None, "no known fault matches this log, and nothing in it points to a change of version", advice),
+            lines(
+                None,
+                "no known fault or change of version matches this log",
+                advice,
+            ),
         )
         return Report("explain", sections=sections, result=ExplainResult([]), exit_floor=1)
     ranked.sort(key=lambda item: item[0])
@@ -78,7 +82,7 @@ def _of_cause(cause: Cause, hint: str, histories: Histories) -> tuple[Section, d
     last = history.among(history.bit(cause.boundary or "") >> 1) if history else []
     rows = (
         ("caution", None if cause.certain else "this is the likeliest cause: the same message has others"),
-        ("used by", cause.user and f"{cause.user}, of which a newer release may also do"),
+        ("used by", cause.user and f"{cause.user}; upgrading that may also mend it"),
         (
             "python",
             last

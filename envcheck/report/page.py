@@ -1,6 +1,7 @@
 """The page of `compare --html`: one file, with no script and nothing to fetch."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -59,10 +60,8 @@ def page(report: Report, comparison: Comparison, sides: Sequence[Side]) -> str:
         parts.append(_facts([("", *row)[-2:] for row in section.rows]))
     for finding in report.findings:
         at = finding.file and f"{finding.file}:{finding.line or 1}"
-        parts.append(f"<p><b>{finding.severity}:</b> {_text(finding.message)}</p>")
-        parts.append(
-            _facts([("at", at), ("expected", finding.expected), ("found", finding.found), ("hint", finding.hint)])
-        )
+        parts.append(f"<p><b>{finding.severity}:</b> {_prose(finding.message)}</p>")
+        parts.append(_facts([("at", at), ("A", finding.expected), ("B", finding.found), ("hint", finding.hint)]))
     if comparison.gaps:
         parts += ["<h2>How the difference grows</h2>", *_chart(comparison.gaps)]
     for file, rows in (sides[1].records[0].sources | sides[0].records[0].sources).items():
@@ -76,9 +75,15 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _text(text))
+
+
 def _facts(rows: Sequence[Sequence[str | None]]) -> str:
     return (
-        "<dl>" + "".join(f"<dt>{_text(name or '')}</dt><dd>{_text(text)}</dd>" for name, text in rows if text) + "</dl>"
+        "<dl>"
+        + "".join(f"<dt>{_text(name or '')}</dt><dd>{_prose(text)}</dd>" for name, text in rows if text)
+        + "</dl>"
     )
 
 

@@ -119,12 +119,13 @@ def _label(finding: Finding) -> str:
 def _finding(group: Sequence[Finding], terminal: Terminal, verbosity: int) -> Iterator[str]:
     finding = group[0]
     yield from _headline(_label(finding), finding.severity, finding.message, terminal)
+    sides = ("A", "B") if finding.code in ("difference", "unseeded") else ("expected", "found")
     place = ("used at" if finding.subject else "at", _places(group, len(group) if verbosity > 0 else _MOST_PLACES))
     for name, value in (
         ("on", "" if finding.code in ("divergent", "unreachable") else node_list(finding.nodes)),
         place,
-        ("expected", finding.expected),
-        ("found", finding.found),
+        (sides[0], finding.expected),
+        (sides[1], finding.found),
     ):
         if value:
             yield from _wrap(value, terminal, f"  {name:<10}", " " * 12)

@@ -133,7 +133,8 @@ _SENTENCES = {
     Why.OTHER_OUTPUT: ("the output differs, though no line that was followed does", "{advice}"),
     Why.UNSEEDED: (
         "the program's own randomness changes {what} from run to run, whatever the versions",
-        "seed the generator that this line uses, as in `default_rng(0)`, `seed(0)` or `random_state=0`",
+        "seed the generator that this line uses, as in `default_rng(0)`, `seed(0)` or `random_state=0`; "
+        "with none, look for threads that race",
     ),
     Why.LAST_BITS: ("last-bit noise at {lines}, first in {what}{size}", ""),
     Why.OTHER_FORM: ("the same values in another representation at {lines}, first in {what}: {a} and {b}", ""),

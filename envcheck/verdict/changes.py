@@ -22,7 +22,9 @@ def crossed(entries: Iterable[Fault], before: Stack, after: Stack) -> list[Fault
 def change_reasons(changes: Iterable[Fault], before: Stack, after: Stack, usage: Usage) -> Iterator[Reason]:
     """Yield a reason for each line that uses one of the changes."""
     for change in changes:
-        version = (after if matching_range(change, after, None) else before).versions[change.package]
+        version = (
+            change.first_affected or (after if matching_range(change, after, None) else before).versions[change.package]
+        )
         facts = {"version": version, "title": change.title, "remedy": change.remedy or ""}
         for use in usage.of(change):
             yield Reason(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import takewhile
 from pathlib import Path
 
 from envcheck.comparing.cause import CauseSearch, Culprit
@@ -14,7 +15,7 @@ from envcheck.model.errors import EnvcheckError
 from envcheck.model.faults import Stack
 from envcheck.model.options import CompareOptions
 from envcheck.model.reasons import Reason, Why
-from envcheck.model.records import Comparison, Record, Tolerance
+from envcheck.model.records import Comparison, Gap, Record, Tolerance
 from envcheck.model.report import Report, lines
 from envcheck.model.results import CompareResult
 from envcheck.observe.program import Program
@@ -24,6 +25,8 @@ from envcheck.report.page import is_page, page
 from envcheck.report.wording import finding_for
 from envcheck.verdict.changes import change_reasons, crossed
 from envcheck.workflows.command import command
+
+_MORE_DETAIL = 20
 
 
 @command(CompareOptions)
@@ -39,7 +42,7 @@ def compare(options: CompareOptions, context: Context) -> Report:
         sides = [
             open_side(name, item, folder / label, context) for name, item, label in zip(names, found, "ab", strict=True)
         ]
-        comparison = _compared(sides, program, tolerance, options)
+        comparison, program = _compared(sides, program, tolerance, options)
         if options.find_cause and program and comparison.first:
             try:
                 culprit = CauseSearch(
@@ -72,8 +75,11 @@ def _refuse_nonsense(options: CompareOptions, records: int) -> None:
 
 def _compared(
     sides: Sequence[Side], program: Program | None, tolerance: Tolerance, options: CompareOptions
-) -> Comparison:
-    """Where the sides differ, one runs a second time, to tell the program's own randomness from a version's effect."""
+) -> tuple[Comparison, Program | None]:
+    """Where the sides differ, one runs a second time, to tell the program's own randomness from a version's effect.
+
+    If a loop was sampled before that difference, both first run again in more detail. Returns the program as it ran.
+    """
     live = [side for side in sides if side.inventory]
     if program:
         for side in live:
@@ -88,10 +94,31 @@ def _compared(
             detail=detail,
             hint="make it work on one side first",
         )
+    before = takewhile(lambda gap: gap.agreement != "differs", comparison.gaps)
+    if program and comparison.first and len(live) == 2 and _is_sampled([*before, comparison.first]):
+        closer = replace(program, detail=_MORE_DETAIL)
+        with options.progress.step("Running both again, to look closer at a long loop"):
+            records = [side.run(closer) for side in sides]
+        if (found := compare_records(records[0], records[1], tolerance)).first and not any(
+            item.incomplete for item in records
+        ):
+            (a, b), comparison, program = records, found, closer
+            for side in sides:
+                del side.records[0]
     if program and (comparison.first or comparison.random):
         with options.progress.step(f"Running in {live[0].label} again, to see what varies by itself"):
-            return compare_records(a, b, tolerance, [(live[0].records[0], live[0].run(program))])
-    return comparison
+            comparison = compare_records(a, b, tolerance, [(live[0].records[0], live[0].run(program))])
+    return comparison, program
+
+
+def _is_sampled(gaps: Sequence[Gap]) -> bool:
+    """Return whether some runs of a line are missing between those that were recorded."""
+    last: dict[tuple[str | None, int | None], int] = {}
+    for gap in gaps:
+        if gap.run < 0 or gap.run > last.get((gap.file, gap.line), gap.run) + 1:
+            return True
+        last[gap.file, gap.line] = gap.run
+    return False
 
 
 def _report(

@@ -81,6 +81,27 @@ data = np.random.default_rng(3).normal(size=(40, 6))
 model = PCA(3)
 model.fit(data)  # here
 """,
+    "one pass of many": """
+import numpy as np
+kept = []
+for step in range(400):
+    value = int(np.uint8(200) + (100 if step == 217 else 0))  # here
+    kept.append(value)
+""",
+    "yielded": """
+import numpy as np
+def levels():
+    yield int(np.uint8(200) + 100)  # here
+for level in levels():
+    pass
+""",
+    "through a view": """
+import pandas as pd
+table = pd.DataFrame({"depth": [1.0, -999.0]})
+column = table["depth"]
+column[column < 0] = 0.0  # here
+mean = table["depth"].mean()
+""",
     "sparse": """
 import numpy as np
 from scipy import sparse
@@ -91,7 +112,8 @@ other = same * int(np.uint8(200) + 100)  # here
 
 AGREEING = {
     "clocks and paths": """
-import datetime, os, tempfile, time, uuid
+import datetime, os, pickle, tempfile, time, uuid
+from concurrent import futures
 import numpy as np
 def timed():
     began = time.perf_counter()
@@ -109,6 +131,14 @@ for _ in range(12):
     times.append(time.time() - started)
 log = {"value": value, "took": took, "run": str(uuid.uuid4()), "at": datetime.datetime.now()}
 print(f"{value} in {took:.6f} s at {datetime.datetime.now()}")
+about = {"pid": os.getpid()}
+about["value"] = value
+print(about)
+blob = pickle.dumps(np.arange(3))
+with futures.ThreadPoolExecutor(4) as pool:
+    squares = {}
+    for done in futures.as_completed([pool.submit(pow, n, 2) for n in range(30)]):
+        squares[done.result()] = True
 print("numpy", np.__version__, "wrote", path, object())
 """,
     "representations": """
@@ -120,6 +150,7 @@ best = {"mean": frame["x"].mean(), "names": {"b", "a"}}
 lazy = (value for value in frame["x"])
 print(best["mean"], [np.float64(1.5), np.int64(2), np.True_], sum(lazy))
 print(frame["name"].dropna())
+print(frame.dtypes, frame["name"].dropna().unique())
 """,
     "rounding": """
 import numpy as np
