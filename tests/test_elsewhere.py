@@ -137,37 +137,15 @@ def test_a_cluster_that_cannot_be_reached_is_an_error(user, stack):
 
 
 @pytest.mark.slow
-def test_a_real_ray_cluster(user, stack, network, project, tmp_path_factory):
+def test_a_real_ray_cluster(user, stack, network, project):
     good, bad = (stack(text + " ray==2.49.2") for text in (GOOD, BAD))
     env = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_TMPDIR": "/run"}
     network.run("mount", "-t", "tmpfs", "none", "/run", check=True)
-    flags = [
-        "start",
-        "--block",
-        "--disable-usage-stats",
-        "--num-cpus=1",
-        "--object-store-memory=100000000",
-        "--node-ip-address=127.0.0.1",
-    ]
-    network.start(
-        good.with_name("ray"),
-        *flags,
-        "--head",
-        "--port=6390",
-        "--include-dashboard=false",
-        "--node-name=node1",
-        env=env,
-    )
-    count = "import ray; ray.init('127.0.0.1:6390'); print(len(ray.nodes()))"
-    wait_for(
-        lambda: (
-            "started" in (user.folder.parent / "server-0.log").read_text()
-            or network.run(good, "-c", count, env=env).code == 0
-        )
-    )
-    for name, python in (("node2", good), ("node3", bad)):
-        network.start(python.with_name("ray"), *flags, "--address=127.0.0.1:6390", f"--node-name={name}", env=env)
-    wait_for(lambda: network.run(good, "-c", count, env=env).out.strip() == "3")
+    flags = "--disable-usage-stats --num-cpus=1 --object-store-memory=100000000 --node-ip-address=127.0.0.1"
+    head, worker = "--head --port=6390 --include-dashboard=false", "--address=127.0.0.1:6390"
+    for name, python, role in (("node1", good, head), ("node2", good, worker), ("node3", bad, worker)):
+        start = f"{python.with_name('ray')} start {flags} {role} --node-name={name} >/dev/null 2>&1"
+        network.run("sh", "-c", start, env=env, check=True)
     result = network.envcheck("verify", "--cluster", "ray=127.0.0.1:6390", "--python", good, env=env)
     assert_odd_one_is_named(result, "node3", ["node1", "node2"])
 

@@ -18,6 +18,7 @@ _ON_WORKER = (
     ".stdout[-17000000:].decode('utf-8', 'replace')"
 )
 _START = "import sys\nsys.path[:] = [folder for folder in sys.path if folder]\n"
+_LEFT_ON_PURPOSE = (1, 3, 4)  # Ray's reasons for a node's end: it was stopped, pre-empted or idle.
 _WRITING = threading.Lock()
 
 
@@ -59,7 +60,10 @@ class Ray(object):
             else node["NodeManagerHostname"]
             for node in nodes
             if node["Alive"]
-            or (node["NodeManagerAddress"] + node["NodeName"] not in alive and node.get("DeathReason") not in (1, 3, 4))
+            or (
+                node["NodeManagerAddress"] + node["NodeName"] not in alive
+                and node.get("DeathReason") not in _LEFT_ON_PURPOSE
+            )
         }
         self.task = ray.remote(num_cpus=0, max_retries=0)(lambda source: eval(_ON_WORKER, {"source": source}))
 

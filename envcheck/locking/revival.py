@@ -197,6 +197,12 @@ class Revival:
             outcome = None if limit in self.limits else self._outcome([limit])
             if outcome and (_is_past(setback, outcome[1]) or (limit.is_needed and outcome[1] and outcome[1].unbuilt)):
                 self.limits[limit] = setback.reason
+                if limit.is_needed and limit.name != "setuptools":  # Imported by itself, it shows its own failures.
+                    self.bench.requirements = [
+                        *self.bench.requirements,
+                        Requirement(limit.name, "pip", limit.name, "", None),
+                    ]
+                    self._tried.pop(outcome[0].packages)
                 return True
         return False
 
