@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 from envcheck.host import processes
 from envcheck.model.platforms import platform_of
 from envcheck.target import conda_meta, layout
@@ -64,3 +66,16 @@ def test_windows_process_control(user, monkeypatch):
     processes.end_tree(1234, windows=True)
     assert user.read("called") == "/F /T /PID 1234\n"
     assert processes.describe_exit(0xC0000005) == "crashed with status 0xc0000005"
+
+
+@pytest.mark.parametrize("python", ["3.6", "3.15"])
+def test_every_way_of_asking_works_on_an_old_and_on_the_newest_python(user, stack, python):
+    target = stack(f"python={python} numpy")
+    user.write("requirements.txt", "numpy\n")
+    user.write("main.py", "import numpy as np\n\ndef twice(x):\n    return 2 * x\n\nprint(twice(np.arange(3)))\n")
+    for flags in ([], ["--via", "env"]):
+        result = user("verify", "--python", target, *flags)
+        assert (result.errors, result.probe("numpy-kernel-fft")["status"]) == ([], "passed")
+    assert user("run", "--python", target, "--record", "a.json", "--", "python", "main.py").code == 0
+    assert user("compare", "a.json", stack("python=3.12 numpy==2.2.4"), "--", "python", "main.py").code == 0
+    assert '"twice()"' in user.read("a.json")

@@ -89,7 +89,7 @@ def _within(a: Leaf, b: Leaf, bits: int, tolerance: Tolerance) -> Measure:
             gap = math.inf if isinstance(x, str) or isinstance(y, str) else abs(x - y)
             largest = max(abs(item) for item in (x, y, 0) if not isinstance(item, str))
             if (now := (gap > atol + rtol * largest, gap)) > rank:
-                place = index if len(a.items) == size else index * (size - 1) // (len(a.items) - 1)
+                place = index if len(a.items) == size else index * (size - 1) // max(1, len(a.items) - 1)
                 rank, found = now, _measure(now[0], x, y, _index(place, a.shape), gap, largest, bits)
     if found.agreement == "differs":
         return found

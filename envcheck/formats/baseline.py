@@ -38,7 +38,7 @@ def read_baseline(path: Path) -> tuple[Accepted, ...]:
         return ()
     text, file = read_text(path), shown(path)
     data = parse_toml(text, file)
-    if data.get("format", FORMAT) != FORMAT:
+    if isinstance(data.get("format"), int) and data["format"] != FORMAT:
         raise EnvcheckError(
             f"a newer envcheck wrote this baseline (format {data['format']})", file=file, hint="upgrade envcheck"
         )

@@ -1,12 +1,14 @@
 """The record of one run of a program, and how two records compare. docs/compare.md has the stored form."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 HIDDEN = "<hidden>"  # Stands in a text for a clock reading, a temporary path or a variable's value.
-Item = int | float | str  # A number that JSON cannot hold, such as `nan`, is a text.
+Item = (
+    Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | str
+)  # A number that JSON cannot hold, such as `nan`, is a text.
 
 
 class Leaf(Struct, frozen=True, omit_defaults=True):
@@ -14,8 +16,8 @@ class Leaf(Struct, frozen=True, omit_defaults=True):
 
     kind: Literal["numbers", "texts", "generator", "volatile"]
     form: str = ""  # The dtype, or what else holds it.
-    shape: tuple[int, ...] = ()
-    bits: int = 0  # Of a float; 0 for an integer.
+    shape: Annotated[tuple[Annotated[int, Meta(ge=0, le=2**62)], ...], Meta(max_length=64)] = ()
+    bits: Literal[0, 16, 32, 64] = 0  # Of a float; 0 for an integer.
     items: tuple[Item, ...] = ()  # All of them, or evenly spaced samples.
     sums: tuple[Item, ...] = ()  # Of each block of a large array.
     norms: tuple[Item, ...] = ()
