@@ -138,3 +138,10 @@ def test_a_folder_of_python_2_is_revived(user):
     user("lock", check=True)
     user("sync", check=True)
     assert user.run(user.folder / ".venv/bin/python", "main.py").out == "OK\n"
+
+
+def test_an_import_that_is_killed_is_no_proof(user, stack, wheels):
+    wheels("gauge-kit", "1.0", {"gauge_kit.py": "import os\nos.kill(os.getpid(), 9)\n"})
+    user.write("requirements.txt", "gauge-kit")
+    result = user("lock", "--python", stack("python=3.12"))
+    assert (result.code, result.errors[0]["code"]) == (2, "gave-up")

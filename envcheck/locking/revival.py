@@ -154,7 +154,7 @@ class Revival:
             versions = solution.stack.versions
             held = {limit.name for limit in self.limits}
             older = sorted(
-                (name for name in versions if self.newest.get(name) != versions[name]),
+                (name for name in versions if self.newest.get(name, versions[name]) != versions[name] or name in held),
                 key=lambda name: (name not in held, name in (*_TOOLS, "setuptools", "packaging")),
             )
             limits = some((f"{name} {versions[name]}" for name in older), 4)

@@ -13,7 +13,7 @@ from envcheck.host import processes
 from envcheck.host.cache import Cache
 from envcheck.host.processes import split_command
 from envcheck.locking.solution import Solution
-from envcheck.model.errors import EnvcheckError, InstallFailed
+from envcheck.model.errors import EnvcheckError, GaveUp, InstallFailed
 from envcheck.model.inventory import Inventory
 from envcheck.model.locks import Lock, LockedPackage
 from envcheck.model.names import family
@@ -113,6 +113,10 @@ class Bench:
         names = self.case_for(solution).names(inventory)
         observation = self.observe(inventory, Request(names=names.wanted()))
         self.lacks = observation.lacks
+        for name, lack in self.lacks.items():
+            if lack.state == "unknown":  # It says nothing of the stack, and must not count as a trial that passed.
+                hint = "check the free space and memory, or pass --no-prove"
+                raise GaveUp(f"the import of {name} gave no answer: {lack.error}", hint=hint)
 
         def suspects(log: str, *more: str) -> tuple[str, ...]:
             failure = failures_in(log)[0]
