@@ -113,10 +113,10 @@ class Bench:
         names = self.case_for(solution).names(inventory)
         observation = self.observe(inventory, Request(names=names.wanted()))
         self.lacks = observation.lacks
-        for name, lack in self.lacks.items():
-            if lack.state == "unknown":  # It says nothing of the stack, and must not count as a trial that passed.
+        for name, answer in self.lacks.items():
+            if answer.state == "unknown":  # It says nothing of the stack, and must not count as a trial that passed.
                 hint = "check the free space and memory, or pass --no-prove"
-                raise GaveUp(f"the import of {name} gave no answer: {lack.error}", hint=hint)
+                raise GaveUp(f"the import of {name} gave no answer: {answer.error}", hint=hint)
 
         def suspects(log: str, *more: str) -> tuple[str, ...]:
             failure = failures_in(log)[0]
