@@ -10,6 +10,12 @@ from pathlib import Path
 
 from measure import index_files
 
+_NOT_IN_THE_NEWEST_WHEEL = {
+    "PySide6": "its wheel only depends on those that hold the modules",
+    "pkg_resources": "setuptools has it only before 82",
+    "tensorflow": "its only small wheels are for Windows, and only depend on another distribution",
+}
+
 
 class RemoteFile(io.RawIOBase):
     """A file on a server, read by ranges, so that a wheel can be listed without downloading it."""
@@ -32,17 +38,15 @@ class RemoteFile(io.RawIOBase):
 
 def problem(module: str, distribution: str) -> str | None:
     wheels = [file for file in index_files(distribution) if file["filename"].endswith(".whl") and file["size"] < 2**26]
-    if not wheels:
-        print(f"{distribution}: no small wheel to look into")
+    if not wheels or module in _NOT_IN_THE_NEWEST_WHEEL:
+        print(f"{distribution}: not looked into: {_NOT_IN_THE_NEWEST_WHEEL.get(module, 'it has no small wheel')}")
         return None
     wheel = max(wheels, key=lambda file: file["upload-time"])
     paths = zipfile.ZipFile(RemoteFile(wheel["url"], wheel["size"])).namelist()
     stem = module.replace(".", "/")
-    return (
-        None
-        if any(f"/{stem}/" in f"/{path}" or f"/{stem}." in f"/{path}" for path in paths)
-        else f"{wheel['filename']} has no {module}"
-    )
+    if any(f"/{stem}/" in f"/{path}" or f"/{stem}." in f"/{path}" for path in paths):
+        return None
+    return f"{wheel['filename']} has no {module}"
 
 
 table = tomllib.loads((Path(__file__).resolve().parents[2] / "history" / "modules.toml").read_text())
