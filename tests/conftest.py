@@ -13,6 +13,9 @@ from envcheck.engines.stacks import StackBuilder
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
 settings.load_profile("seeded")
 
+# Many images set this. Every command would compile its source afresh, and no test could see bytecode left in a target.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 SMALL_CONDA = (
     "name: small\nchannels: [conda-forge]\ndependencies:\n  - python=3.12\n "
     " - six=1.15\n  - pip\n  - pip:\n      - tabulate==0.9.0\n"
