@@ -8,7 +8,7 @@ import socket
 import time
 
 import pytest
-from support.packages import make_channel, make_sdist, serving
+from support.packages import make_channel, make_sdist, make_wheel, serving
 
 from envcheck.engines.channels import Channels
 from envcheck.engines.conda_settings import CondaSettings, read_conda_settings
@@ -197,6 +197,8 @@ def test_a_channels_records_are_kept_for_some_minutes(user, tmp_path):
     def publish(*packages):
         shutil.rmtree(tmp_path / "www/channel", ignore_errors=True)
         make_channel(tmp_path / "www/channel", *packages)
+        (tmp_path / "www/channel/linux-64").mkdir()
+        (tmp_path / "www/channel/linux-64/repodata.json").write_text('{"info": {"subdir": "linux-64"}, "packages": {}}')
         os.utime(tmp_path / "www/channel/noarch/repodata.json", (time.time() + 10 * len(packages),) * 2)
 
     def locked(spec, *options, env=None):
@@ -219,3 +221,16 @@ def test_a_channels_records_are_kept_for_some_minutes(user, tmp_path):
 
 def test_as_of_takes_a_number_of_days():
     assert [(end_of(text) - datetime.datetime.now(datetime.UTC)).days for text in ("7d", "2w")] == [-8, -15]
+
+
+@pytest.mark.parametrize("line", ["gauge", "gauge==1.1"])
+def test_a_pin_stays_though_another_index_has_it_for_another_python(user, venv, tmp_path, line):
+    venv()
+    make_wheel(tmp_path / "www/extra/gauge", "gauge", "1.1", tag="cp27-cp27m-win32")
+    for version in ("1.0", "1.1"):
+        make_wheel(tmp_path / "www/main/gauge", "gauge", version)
+    with serving(tmp_path / "www") as address:
+        user.write("requirements.txt", f"-i http://{address}/main\n--extra-index-url http://{address}/extra\n{line}\n")
+        for _ in range(2):
+            user("lock", "--no-prove", check=True)
+            assert versions(user) == {"gauge": "1.1"}

@@ -8,7 +8,7 @@ from support.running import SHARED, needs_shared
 
 from envcheck.formats.documents import read_lock
 
-EXPOSED = "import numpy as np\nnp.strings.slice(names, 2, None)\n"
+EXPOSED = "import numpy as np\nnp.loadtxt(path, dtype=str, skiprows=1)\n"
 
 
 def environment(conda=(), pip=(), python="3.12"):
@@ -90,21 +90,21 @@ def test_the_same_input_gives_the_same_bytes(user, small_project, small_lock):
 
 @pytest.mark.parametrize("section", ["conda", "pip"])
 def test_steering(user, section):
-    user.write("environment.yml", environment(**{section: ["numpy>=2.2,<=2.3.0"]}))
+    user.write("environment.yml", environment(**{section: ["numpy>=1.26.4,<=2.0.2"]}))
     user("lock", "--no-prove", check=True)
-    assert versions(user)["numpy"] == "2.3.0"
+    assert versions(user)["numpy"] == "2.0.2"
     user.write("model.py", EXPOSED)
     (kept,) = user("lock", "--no-prove").errors
-    assert "--update numpy" in kept["hint"] and versions(user)["numpy"] == "2.3.0"
+    assert "--update numpy" in kept["hint"] and versions(user)["numpy"] == "2.0.2"
     result = user.text("lock", "--no-prove", "--update", "numpy", check=True)
-    assert versions(user)["numpy"] == "2.2.6"
-    assert "numpy 2.2.6, not 2.3.0" in result.out and "model.py:2" in result.out and "2.3.0 → 2.2.6" in result.out
+    assert versions(user)["numpy"] == "2.0.0"
+    assert "numpy 2.0.0, not 2.0.2" in result.out and "model.py:2" in result.out and "2.0.2 → 2.0.0" in result.out
     (user.folder / "conda-lock.yml").unlink()
-    user.write("environment.yml", environment(**{section: ["numpy==2.3.0"]}))
+    user.write("environment.yml", environment(**{section: ["numpy==2.0.2"]}))
     result = user("lock")
-    assert result.code == 1 and "numpy==2.3.0 at environment.yml" in result.errors[0]["hint"]
+    assert result.code == 1 and "numpy==2.0.2 at environment.yml" in result.errors[0]["hint"]
     assert not (user.folder / "conda-lock.yml").exists()
-    assert user("lock", "--no-prove", "--ignore", "numpy-strings-slice-open-end").code == 0
+    assert user("lock", "--no-prove", "--ignore", "numpy-loadtxt-drops-rows").code == 0
 
 
 def test_a_pair_fault_moves_the_package_that_is_free(user):

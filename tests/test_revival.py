@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from support.running import SHARED, needs_shared
+from support.running import BIN, SHARED, needs_shared
 
 
 def revive(user, stack, *options):
@@ -101,7 +101,8 @@ def test_the_users_command_is_the_proof_for_a_package_that_no_history_has(user, 
 
 def test_giving_up_is_not_no_solution(user, stack):
     user.write("requirements.txt", "six==1.16.0")
-    result = user("lock", "--python", stack("python=3.12"), "--prove-with", "python -c 1/0")
+    lock = [BIN / "envcheck", "lock", "--format=json", "--python", stack("python=3.12")]
+    result = user.run(*lock, "--prove-with", "python -c 1/0")
     assert (result.code, result.errors[0]["code"]) == (1, "gave-up") and "ZeroDivisionError" in result.err
     assert not (user.folder / "pylock.toml").exists()
 

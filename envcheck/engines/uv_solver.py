@@ -51,7 +51,7 @@ def resolve(request: PipRequest, builder: Path | None = None) -> list[LockedPack
 
     tried = {value for option, value in request.options if option == "--only-binary"}
     try:
-        packages = _resolve(request, builder)
+        packages = _keeping_pins(request, builder)
     except InstallFailed as error:
         if names := set(map(canonical, _NOT_BUILT.findall(error.output))) - pinned - tried:
             with contextlib.suppress(NoSolution, InstallFailed):
@@ -68,6 +68,27 @@ def resolve(request: PipRequest, builder: Path | None = None) -> list[LockedPack
                 found = with_wheels_of({name})
                 if not any(item.key == name and is_newer(unbuilt[name].version, item.version, "pip") for item in found):
                     return found
+    return packages
+
+
+def _keeping_pins(request: PipRequest, builder: Path | None) -> list[LockedPackage]:
+    """Resolve, and put back the earlier lock's releases if they moved for no reason.
+
+    uv rules out a release that it is told to prefer, where the first index that has it has no file for this Python.
+    """
+    earlier = {item.key: item.version for item in request.keep if item.source is None}
+    unpreferred = replace(request, keep=[item for item in request.keep if item.source])
+    try:
+        packages = _resolve(request, builder)
+    except NoSolution:
+        if not earlier:
+            raise
+        packages = _resolve(unpreferred, builder)
+    found = {item.key: item.version for item in packages if item.source is None}
+    if any(earlier.get(name, version) != version for name, version in found.items()):
+        pins = [f"{name}=={version}" for name, version in (found | earlier).items() if name not in request.provided]
+        with contextlib.suppress(NoSolution, InstallFailed):
+            return _resolve(replace(unpreferred, constraints=[*request.constraints, *pins]), builder)
     return packages
 
 

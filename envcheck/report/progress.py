@@ -14,11 +14,16 @@ if TYPE_CHECKING:
 
 
 class Lines(Progress):
-    """Names each step as it starts."""
+    """Names each step as it starts, unless it repeats the step before."""
+
+    def __init__(self) -> None:
+        self._last = ""
 
     @contextmanager
     def step(self, description: str, total: int | None = None) -> Iterator[Advance]:
-        Terminal(sys.stderr).write(printable(description))
+        if description != self._last:
+            Terminal(sys.stderr).write(printable(description))
+        self._last = description
         yield lambda _units: None
 
 

@@ -27,9 +27,10 @@ def results_of(faults: Sequence[Fault], observation: Observation, state: gpu.Gpu
             results[fault.id] = ran.get(fault.id) or result_of(fault, "error", reason="it gave no answer")
     # Where a crash reaches everyone, such as a BLAS for another CPU, the same death in another probe shows nothing.
     died = [fault for fault in faults if (results[fault.id].status, results[fault.id].cause) == ("reproduced", "died")]
-    general = min(
-        (fault for fault in died if fault.reach == "everyone"), key=lambda fault: fault.kind == "kernel", default=None
-    )
+    deaths = {results[fault.id].found for fault in died}
+    # A probe may also see that death in a child of its own.
+    crashes = [fault for fault in faults if fault.reach == "everyone" and results[fault.id].found in deaths]
+    general = min(crashes, key=lambda fault: fault.kind == "kernel", default=None)
     for fault in died:
         is_secondary = fault is not general and (fault.kind == "kernel" or fault.reach != "everyone")
         if general and is_secondary and results[fault.id].found == results[general.id].found:
