@@ -84,10 +84,11 @@ def run(
     """Run a child to its end. Output goes to files, so a descendant that holds them open cannot block us."""
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         with started(argv, stdout=stdout, stderr=stderr, env=env, cwd=cwd) as child:
-            try:
-                status = child.wait(timeout)
-            except subprocess.TimeoutExpired:
-                status = None
+            # `child.wait(timeout)` polls, and so notices the end of a short run up to twice as late.
+            waiting = threading.Thread(target=child.wait, daemon=True)
+            waiting.start()
+            waiting.join(timeout)
+            status = child.returncode
         return Finished(status, _end_of(stdout), _end_of(stderr))
 
 

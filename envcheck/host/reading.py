@@ -16,7 +16,7 @@ MAX_FILE_BYTES = 32 * 2**20
 def decode(content: bytes) -> str:
     """Return text with plain newlines and no byte order mark. Bytes that are not valid, as in Latin-1, are replaced."""
     text = content.decode(json.detect_encoding(content), "replace")
-    return re.sub(r"\r*\n|\r", "\n", text).replace("\ufeff", "")
+    return re.sub(r"\r+\n|\r", "\n", text).replace("\ufeff", "")
 
 
 def read_text(path: Path) -> str:

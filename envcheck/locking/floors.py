@@ -61,7 +61,7 @@ def _on_newest_system(resolver: Resolver, wanted: Sequence[Requirement]) -> Solu
         return (
             None
             if resolver.platform.startswith("win")
-            else replace(resolver, system=NEWEST, progress=SILENT).solve(wanted)
+            else replace(resolver, system=NEWEST, progress=SILENT, versions_only=True).solve(wanted)
         )
     except EnvcheckError:
         return None

@@ -51,6 +51,7 @@ class Resolver:
     as_of: datetime.datetime | None = None
     system: System = field(default_factory=System)
     mend_names: bool = False
+    versions_only: bool = False  # Whether the files' addresses are of no interest.
 
     def as_of_day(self, day: datetime.datetime) -> "Resolver":
         """Return the resolver for the releases that there were on a day."""
@@ -199,7 +200,9 @@ class Resolver:
             system=self.system,
             mend_names=self.mend_names,
         )
-        resolved = portable(self._for_this_python(request, conda), python, self.platform, self.options)
+        resolved = self._for_this_python(request, conda)
+        if not self.versions_only:
+            resolved = portable(resolved, python, self.platform, self.options)
         packages = [_with_listed_hashes(package, wanted) for package in resolved]
         categories: dict[str, tuple[str, ...]] = {}
         names = sorted(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from packaging.version import InvalidVersion, Version
@@ -51,7 +52,7 @@ class Mover:
         limits = [item for item in self.bounds if item.version and _name_of(item) == name]
         limits += needs_on(self.inventory, name)
         installed = _version(self.inventory.stack.versions.get(name, "")) or Version("0")
-        feared = [item for item in self.faults if item is leaving or self._matters(item)]
+        feared = [item for item in self.faults if item is leaving or item.id in self._mattering]
         ranges = (dict(span.terms).get(name, "") for item in feared for span in item.affected)
         points = _points([hint, str(installed), *ranges, *(item.version for item in limits)])
         new = [item for item in feared if item is leaving or not self._has(item, name, installed)]
@@ -88,10 +89,21 @@ class Mover:
         newest = not any(all(_allows(item, point) for item in limits) for point in after)
         return Move(name, ",".join(clauses), newest, blocked_by)
 
+    @cached_property
+    def _mattering(self) -> frozenset[str]:
+        """The ids of the faults that this project would hear of."""
+        return frozenset(fault.id for fault in self.faults if self._matters(fault))
+
+    @cached_property
+    def _fixes_for_newer_pythons(self) -> frozenset[str]:
+        python = self.inventory.target.version
+        return frozenset(
+            item.fix or "" for item in self.faults if item.fix_python and is_before(python, item.fix_python)
+        )
+
     def _matters(self, fault: Fault) -> bool:
-        if not (fault.confirmed or fault.own) or self.policy.of_fault(fault)[0].severity == "note":
-            return False
-        return fault.reach == "everyone" or self.policy.usage.touches(fault)
+        reaches = fault.reach == "everyone" or self.policy.usage.touches(fault)
+        return reaches and (fault.confirmed or fault.own) and self.policy.of_fault(fault)[0].severity != "note"
 
     def _has(self, fault: Fault, name: str, version: Version) -> bool:
         stack = self.inventory.stack
@@ -99,11 +111,10 @@ class Mover:
 
     def _suits_python(self, name: str, installed: Version, version: Version) -> bool:
         """The catalogue knows which Python some releases need."""
-        for fault in self.faults:
-            if fault.fix_python and is_before(self.inventory.target.version, fault.fix_python):
-                first = (fault.fix or "").partition(f"{name}>=")[2].partition(",")[0]
-                if (needing := _version(first)) and installed < needing <= version:
-                    return False
+        for fix in self._fixes_for_newer_pythons:
+            first = fix.partition(f"{name}>=")[2].partition(",")[0]
+            if first and (needing := _version(first)) and installed < needing <= version:
+                return False
         return True
 
 
