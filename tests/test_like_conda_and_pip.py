@@ -193,6 +193,43 @@ def test_relax_leaves_out_another_channels_support_and_nothing_that_is_imported(
     assert [item["after"] for item in user("lock", "--no-prove", "--relax").json["relaxed"]] == [None] * 3
 
 
+def test_relax_leaves_out_what_conflicts_only_in_an_export_and_if_it_is_not_imported(user, tmp_path):
+    usual = [f"p{number}" for number in range(15)]
+    packages = [(name, "1.0") for name in (*usual, "arm_radar", "old-plots", "base")] + [("base", "2.0")]
+    make_channel(tmp_path / "channel", *packages, depends={"arm_radar": ["base >=2"], "old-plots": ["base <2"]})
+
+    def relax(names, code):
+        lines = [f"{name}=1.0" for name in (*names, "old-plots", "arm_radar")]
+        channel = (tmp_path / "channel").as_uri()
+        user.write("environment.yml", f"channels: [{channel}, nodefaults]\ndependencies: {lines}\n")
+        user.write("main.py", code)
+        return user("lock", "--no-prove", "--relax")
+
+    assert "even with every pin dropped" in relax([], "").err
+    assert "even with every pin dropped" in relax(usual, "import radar, old_plots").err
+    (change,) = relax(usual, "import radar").json["relaxed"]
+    assert change["before"].startswith("old-plots") and change["after"] is None
+
+
+def test_relax_moves_pins_to_suit_a_package_that_it_renamed(user, tmp_path):
+    packages = ("opencv", "4.0"), ("libpng", "1.5"), ("libpng", "1.6")
+    make_channel(tmp_path / "channel", *packages, depends={"opencv": ["libpng >=1.6"]})
+    channel = (tmp_path / "channel").as_uri()
+    user.write("environment.yml", f"channels: [{channel}, nodefaults]\ndependencies: [opencv3=3.0.1, libpng=1.5]\n")
+    user("lock", "--no-prove", "--relax", check=True)
+    assert versions(user, "conda-lock.yml") == {"opencv": "4.0", "libpng": "1.6"}
+
+
+def test_a_build_with_a_dot_is_locked_again_and_installed(user, tmp_path):
+    make_channel(tmp_path / "channel", ("thing", "1"), build="cuda11.8_0")
+    channel = (tmp_path / "channel").as_uri()
+    user.write("environment.yml", f"channels: [{channel}, nodefaults]\ndependencies: [thing=1=cuda11.8_0]\n")
+    for _ in range(2):
+        user("lock", "--no-prove", check=True)
+    user("sync", "--prefix", "env", check=True)
+    assert user.read("env/thing.txt") == "1"
+
+
 def test_a_channels_records_are_kept_for_some_minutes(user, tmp_path):
     def publish(*packages):
         shutil.rmtree(tmp_path / "www/channel", ignore_errors=True)

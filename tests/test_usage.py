@@ -131,6 +131,8 @@ def test_ignored_files_and_environments_are_left_out(user, in_git):
         "e/conda-meta/h",
         "e/x.py",
         "vendor/x.py",
+        "build/lib/a.py",
+        "build/lib.linux-x86_64-cpython-312/a.py",
     ):
         user.write(name, "")
     user.write(".gitignore", "out/\nb/*.py\n")

@@ -149,7 +149,9 @@ class CondaSolver:
         """The channels' own records of locked packages; the lock's word for one that has since been withdrawn."""
         if not packages:
             return []
-        specs = [f"{package.name} =={package.version} {package.build}" for package in packages]
+        specs = [
+            f"{package.name} =={package.version}" for package in packages
+        ]  # rattler refuses a dot in a build here.
         work = self._query(specs, [platform])
         listed = {record.url: record for records in self._fetching(work) for record in records}
         by_build = {

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,9 +17,9 @@ from envcheck.engines import old_pip
 from envcheck.engines.pip_request import PipRequest
 from envcheck.formats.relaxed import TO_PIP, changed_to
 from envcheck.locking import mending
-from envcheck.locking.other_channels import equivalents, of_absent_package
+from envcheck.locking.other_channels import equivalents, is_export, of_absent_package, spare_lines
 from envcheck.locking.resolver import Resolver, python_of, solves
-from envcheck.model.errors import NoSolution
+from envcheck.model.errors import GaveUp, NoSolution
 from envcheck.model.locks import Change
 from envcheck.model.names import needed_name
 from envcheck.model.requirements import Requirement
@@ -28,15 +28,14 @@ from envcheck.model.usage import Usage
 
 MAX_VERSIONS_TRIED = 30
 SEARCH_LIMIT = 120
-_SMALLEST_EXPORT = 15
 
 _OTHER_SYSTEMS = ("linux-64", "osx-64", "win-64")
 # Packages of one system that a channel may not list for any, and pip's, which no index marks.
 _ONLY_ON = {
     "win": re.compile(
-        r"vc\d*(_runtime)?|vs\d+_\w+|m2(w64)?-.*|msys2-.*|icc_rt|ucrt|win(certstore|_inet_pton|_unicode_console|pty|dows-curses)|py(pi)?win32|pywinpty|pyreadline3?|(console|powershell)_shortcut"
+        r"vc\d*(_runtime)?|vs\d+_\w+|m2(w64)?-.*|msys2-.*|icc_rt|ucrt|win(certstore|_inet_pton|_unicode_console|pty|dows-curses)|py(pi)?win32|pywinpty|py2exe|pyreadline3?|(console|powershell)_shortcut"
     ),
-    "osx": re.compile(r"appnope|appscript|python\.app|pyobjc.*|tensorflow-(macos|metal)"),
+    "osx": re.compile(r"appnope|appscript|py2app|python\.app|pyobjc.*|tensorflow-(macos|metal)"),
     "linux": re.compile(r"lib(gcc|stdcxx|gfortran)-ng|_libgcc_mutex|ld_impl_linux-.*|nvidia-.*-cu\d+|triton"),
 }
 
@@ -132,17 +131,16 @@ class Relaxer:
             for name, found in solver.available(equivalents(unexplained), [self.resolver.platform]).items()
             if found
         }
-        # An export pins every package that was there, and most of them only because another needed it.
-        is_export = (
-            sum(bool(item.build or re.fullmatch(r"(==)?\d+(\.\w+)+(\.\*)?", item.version)) for item in wanted)
-            >= _SMALLEST_EXPORT
-        )
+        exported = is_export(wanted)
         unknown = []
         for item in (item for item in absent if item.key in unexplained and not elsewhere[item.key]):
-            if mended := of_absent_package(item, stand_ins, self.usage, is_export=is_export):
+            if mended := of_absent_package(item, stand_ins, self.usage, exported=exported):
                 self._change(item, *mended)
             else:
                 unknown.append(item)
+        renamed = {
+            item: now for item in wanted if item in self.changes and (now := self._now(item)) and now.manager == "conda"
+        }
         wanted = [item for item in wanted if item not in self.changes]
         if unknown:
             message = f"{', '.join(solver.names)} has no {some((item.name for item in unknown), 8)}, at any version"
@@ -168,13 +166,10 @@ class Relaxer:
                     "its channel is left out" if dead_channel else "no channel has that build",
                 )
         wanted = [item for item in wanted if self._now(item)]
-        loose = {item: changed_to(item, item.name) for item in wanted}
-        for item in self._impossible(wanted, loose):
-            self._change(item, None, "it is for another operating system")
-            del loose[item]
+        loose = self._solvable(renamed | {item: changed_to(item, item.name) for item in wanted}, exported=exported)
         needed_by = Counter(name for item in loose for name in _needs(records[item.key]))
         order = sorted(
-            (item for item in loose if item.version or item.build or item.channel),
+            (item for item in loose if item not in renamed and (item.version or item.build or item.channel)),
             key=lambda item: (item.key != "python", -needed_by[item.key], item.key),
         )
         with self.resolver.progress.step("Finding the nearest versions that solve", len(order)) as advance:
@@ -186,27 +181,43 @@ class Relaxer:
                 advance,
             )
 
-    def _impossible(self, wanted: list[Requirement], loose: dict[Requirement, Requirement]) -> list[Requirement]:
-        """Packages that are listed for any platform, yet need another one. Any other failure without pins is final."""
+    def _solvable(self, loose: dict[Requirement, Requirement], *, exported: bool) -> dict[Requirement, Requirement]:
+        """Return the unpinned lines, less those that need another platform and those that an export can spare."""
         try:
             self.resolver.solve_conda(list(loose.values()))
+            return loose
         except NoSolution as error:
-            foreign = [
-                item
-                for item in wanted
-                if self._is_foreign(item) and not solves(partial(self.resolver.solve_conda, [loose[item]]))
-            ]
-            if not foreign:
-                raise NoSolution(
-                    "the conda packages have no solution even with every pin dropped",
-                    detail=error.detail,
-                    hint="remove one of the packages named above",
-                ) from error
-            return foreign + self._impossible(
-                [item for item in wanted if item not in foreign],
-                {item: bare for item, bare in loose.items() if item not in foreign},
-            )
-        return []
+            detail = error.detail
+
+        def solve_together(lines: Iterable[Requirement]) -> bool:
+            return solves(partial(self.resolver.solve_conda, [loose[item] for item in lines]))
+
+        if foreign := [item for item in loose if self._is_foreign(item) and not solve_together([item])]:
+            for item in foreign:
+                self._change(item, None, "it is for another operating system")
+            return self._solvable({item: loose[item] for item in loose if item not in foreign}, exported=exported)
+        spare = spare_lines(loose, self.usage) if exported else []
+        kept = [item for item in loose if item not in spare]
+        if not (spare and solve_together(kept)):
+            message = "the conda packages have no solution even with every pin dropped"
+            raise NoSolution(message, detail=detail, hint="remove one of the packages named above")
+        groups = [spare]
+        with self.resolver.progress.step("Finding the packages that conflict", len(spare)) as advance:
+            while groups:
+                if time.monotonic() > self.deadline:
+                    message = f"gave up looking for the packages that conflict after {SEARCH_LIMIT} s"
+                    raise GaveUp(message, detail=detail, hint="remove one of the packages named above")
+                group = groups.pop()
+                if solve_together([*kept, *group]):
+                    kept += group
+                elif len(group) > 1:
+                    groups += [group[len(group) // 2 :], group[: len(group) // 2]]
+                    continue
+                else:
+                    self._change(group[0], None, "it does not solve with the rest, and the code does not import it")
+                advance(len(group))
+        self.deadline = time.monotonic() + SEARCH_LIMIT
+        return {item: loose[item] for item in loose if item in kept}
 
     def _fix(
         self,

@@ -29,6 +29,7 @@ _SKIPPED = {
     ".pixi",
     ".eggs",
 }
+_COPIES = ("lib", "bdist")  # `pip install .` leaves copies of the code in these folders of `build`.
 _ENVIRONMENT_MARKS = (
     "pyvenv.cfg",
     "conda-meta",
@@ -48,6 +49,7 @@ def source_files(root: Path, exclude: Sequence[str] = ()) -> list[str]:
         return (
             is_foreign(parent)
             or name in _SKIPPED
+            or (os.path.basename(parent) == "build" and name.partition(".")[0] in _COPIES)
             or any(os.path.exists(os.path.join(root, folder, mark)) for mark in _ENVIRONMENT_MARKS)
         )
 

@@ -82,7 +82,7 @@ def serving(folder, login=None, token=None):
         server.server_close()
 
 
-def make_channel(folder, *packages):
+def make_channel(folder, *packages, build="0", depends=None):
     """A conda channel of packages that hold one text file each. A package is a name, a version, and any other files."""
     records = {}
     (folder / "noarch").mkdir(parents=True)
@@ -91,13 +91,13 @@ def make_channel(folder, *packages):
         index = {
             "name": name,
             "version": version,
-            "build": "0",
+            "build": build,
             "build_number": 0,
-            "depends": [],
+            "depends": (depends or {}).get(name, []),
             "noarch": "generic",
             "subdir": "noarch",
         }
-        path = folder / "noarch" / f"{name}-{version}-0.tar.bz2"
+        path = folder / "noarch" / f"{name}-{version}-{build}.tar.bz2"
         with tarfile.open(path, "w:bz2") as archive:
             for inside, text in {
                 "info/index.json": json.dumps(index),
