@@ -112,6 +112,7 @@ class Bench:
         times = medians(commands, project, self.env, 5)
         for ours in list(commands)[:2]:
             ratio(times, ours, "`conda compare`", 0.15)
+        shutil.rmtree(project)  # The later parts would scan it as their own code.
 
     def watch(self) -> None:
         old, new = (StackBuilder().build(text) for text in STACKS)
@@ -124,7 +125,7 @@ class Bench:
             ("loop.py", ["--record=a.json"], 2),
         ):
             commands = {
-                f"`run {' '.join(flags)}` of {name}": [*run, *flags, "--", "python", name],
+                f"`{' '.join(['run', *flags])}` of {name}": [*run, *flags, "--", "python", name],
                 "it alone": [old, name],
             }
             times = medians(commands, self.folder, self.env, 5)
