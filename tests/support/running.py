@@ -46,8 +46,9 @@ class User:
 
     def __init__(self, folder, cache):
         self.folder = folder
-        # envcheck's own venv comes last: at the front, it would count as activated.
-        path = os.pathsep.join([*(entry for entry in os.get_exec_path() if entry != str(BIN)), str(BIN)])
+        # A venv at the front would count as activated. So envcheck's own comes last, and the developer's are left out.
+        outside_venvs = (entry for entry in os.get_exec_path() if not (Path(entry).parent / "pyvenv.cfg").exists())
+        path = os.pathsep.join([*outside_venvs, str(BIN)])
         unset = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "PRE_COMMIT", "FORCE_COLOR", "NO_COLOR", "COLUMNS")
         self.env = {name: value for name, value in os.environ.items() if name not in unset}
         self.env |= {
