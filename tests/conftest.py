@@ -54,13 +54,26 @@ def network(user):
     made.close()
 
 
+@pytest.fixture(scope="session")
+def base_python(stack, tmp_path_factory):
+    """A copy of Python 3.12 that only this worker uses.
+
+    A stack's files are hard links into the package cache. Whenever another worker makes or removes an environment
+    with the same packages, their inodes change, and envcheck's cache takes that for an edit.
+    """
+    prefix = tmp_path_factory.mktemp("base") / "python"
+    shutil.copytree(stack("python=3.12").parent.parent, prefix, symlinks=True)
+    yield prefix / "bin" / "python"
+    shutil.rmtree(prefix)
+
+
 @pytest.fixture
-def venv(user, stack):
+def venv(user, base_python):
     """Make the project's `.venv` with uv, and install into it. Returns its interpreter."""
 
     def make(*pins, folder=".venv"):
         python = user.folder / folder / "bin" / "python"
-        user.run(BIN / "uv", "venv", "-q", "--python", stack("python=3.12"), user.folder / folder, check=True)
+        user.run(BIN / "uv", "venv", "-q", "--python", base_python, user.folder / folder, check=True)
         if pins:
             user.run(
                 BIN / "uv",

@@ -3,11 +3,13 @@
 import os
 import pickle
 import sys
+import tempfile
 
 import pytest
 
 from envcheck.host import cache as caching
 from envcheck.host import machine
+from envcheck.host.files import AGENT_FOLDER
 from envcheck.observe.local import LocalRunner
 from envcheck.target.inventory import take_inventory
 
@@ -57,6 +59,11 @@ def test_an_editable_source_and_an_included_file(user, verdict):
     user.write("src/alpha.py", "VERSION = 'edited'")
     user.write("more.txt", "alpha>5\n")
     assert [item["code"] for item in user("verify").errors] == ["version", "fault"]
+
+
+def test_bytecode_beside_the_agent_keeps_the_results(verdict):
+    with tempfile.NamedTemporaryFile(dir=AGENT_FOLDER, suffix=".pyc"):
+        assert verdict() == ("passed", True)
 
 
 @pytest.mark.parametrize(
@@ -118,13 +125,14 @@ def test_a_repeated_verify_loads_no_heavy_library(user, alpha):
     assert loaded() == set()
 
 
-def test_an_edit_is_replayed_only_where_it_cannot_change_the_verdict(user, stack):
+def test_an_edit_is_replayed_only_where_it_cannot_change_the_verdict(user, venv):
+    venv("numpy==2.2.3")
     user.write("requirements.txt", "numpy\n")
     code = "import numpy as np\nnp.loadtxt('a.csv')\n"
 
     def verify(text):
         user.write("main.py", text)
-        result = user("verify", "--python", stack("python=3.12 numpy==2.2.3"), env={"PYTHONPROFILEIMPORTTIME": "1"})
+        result = user("verify", env={"PYTHONPROFILEIMPORTTIME": "1"})
         return [item["line"] for item in result.errors], "typer" not in result.err
 
     bad = code.replace("')", "', dtype=str, skiprows=1)")

@@ -51,7 +51,7 @@ def commit(user, hooks, stack):
         ("prek", "venv on conda"),
     ],
 )
-def test_a_commit_is_blocked_until_the_hint_is_followed(user, commit, venv, stack, runner, way):
+def test_a_commit_is_blocked_until_the_hint_is_followed(user, commit, venv, base_python, runner, way):
     env, place = {}, user.folder / ".venv" if way == "editor" else user.folder.parent / "env"
     if way == "conda":
         user("lock", "--no-prove", check=True)
@@ -65,8 +65,8 @@ def test_a_commit_is_blocked_until_the_hint_is_followed(user, commit, venv, stac
         env = {} if way == "editor" else {"VIRTUAL_ENV": str(place)}
     activated = [] if way == "editor" else [str(place / "bin")]
     if way == "venv on conda":
-        env["CONDA_PREFIX"] = str(stack("python=3.12").parent.parent)
-        activated.append(str(stack("python=3.12").parent))
+        env["CONDA_PREFIX"] = str(base_python.parent.parent)
+        activated.append(str(base_python.parent))
     env["PATH"] = os.pathsep.join([*activated, user.env["PATH"]])
     code, output = commit(runner, env)
     assert (code, output.count("Passed"), "probes" in output) == (0, 3, False), output

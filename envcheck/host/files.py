@@ -8,6 +8,7 @@ from pathlib import Path
 from envcheck.model.errors import EnvcheckError
 
 Stamp = tuple[int, int, int, int] | None
+AGENT_FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "agent")
 
 
 def stamp(path: str) -> Stamp:
@@ -99,4 +100,4 @@ def scratch(parent: Path | None = None) -> Iterator[Path]:
 
 def agent_script(name: str) -> str:
     """Return the path of a script that runs inside the target."""
-    return os.path.join(os.path.dirname(os.path.dirname(__file__)), "agent", name)
+    return os.path.join(AGENT_FOLDER, name)

@@ -13,7 +13,7 @@ from typing import Any
 
 from envcheck.host import machine
 from envcheck.host.cache import Cache, digest
-from envcheck.host.files import stamps
+from envcheck.host.files import AGENT_FOLDER, stamps
 from envcheck.model.faults import Fault
 from envcheck.model.inventory import Inventory
 from envcheck.model.observation import ChangedFile, Hardware, Lack
@@ -180,7 +180,9 @@ class LocalRunner:
     def _keep(self, kind: str, known: object, files: set[str], batches: Sequence[Batch], started: int) -> None:
         """Store results with the files that they depend on, unless one of those was edited meanwhile."""
         files.update(path for batch in batches for path in batch.files if os.path.isabs(path) and os.path.exists(path))
-        watched = stamps(files | {os.path.dirname(path) for path in files})
+        # The agent's folder changes whenever it is given bytecode, and its scripts are in every key already.
+        folders = {os.path.dirname(path) for path in files} - {AGENT_FOLDER}
+        watched = stamps(files | folders)
         is_still = all(stamp is None or not started < stamp[0] <= time.time_ns() for stamp in watched.values())
         if is_still and all(batch.is_whole for batch in batches):
             self.cache.put(kind, self.key, value=(known, files), watch=watched)

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from envcheck.host import machine
-from envcheck.host.files import agent_script, listing, scratch, shown
+from envcheck.host.files import AGENT_FOLDER, agent_script, listing, scratch, shown
 from envcheck.host.reading import MAX_FILE_BYTES
 from envcheck.model.errors import EnvcheckError
 from envcheck.model.faults import Fault
@@ -211,7 +211,7 @@ class Program:
 
 def _install_agent(site: Path, job: Mapping[str, object]) -> None:
     site.mkdir()
-    for name in listing(agent_script("")):
+    for name in listing(AGENT_FOLDER):
         if name.startswith("envcheck_"):
             shutil.copyfile(agent_script(name), site / ("sitecustomize.py" if name == "envcheck_site.py" else name))
     (site / "job.json").write_text(json.dumps(job))
