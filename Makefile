@@ -28,7 +28,7 @@ lint: .venv/.ready
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/envcheck evidence --lint
 
-# TensorFlow, torch, JAX, the shipped stacks and the larger bisections: several gigabytes of downloads.
+# Large environments, long searches and slow variants: several gigabytes of downloads.
 test-slow: .venv/.ready
 	$(BIN)/pytest -m slow
 

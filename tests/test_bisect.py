@@ -151,6 +151,7 @@ def test_ctrl_c_removes_the_scratch_environment(user, history, shared_cache):
     assert (process.returncode, list((shared_cache / "scratch").iterdir())) == (130, [])
 
 
+@pytest.mark.slow
 def test_commits_on_python_2(user):
     url, commits = make_repository(user, "lib", ["A = 1"] * 3 + ["A = 2"] * 3)
     user.write("environment.yml", environment([], [f"{url}@v1"], python="2.7"))

@@ -16,12 +16,12 @@ CATALOG = load_catalog(Cache(enabled=False))
 HANDFUL = [
     "numpy-loadtxt-drops-rows",
     "numpy-matmul-strided-out",
-    "theano-abs-gradient-nan",
     "theano-composite-upcast",
     "theano-scan-pushout",
 ]
 SLOW = [
-    pytest.param(name, marks=pytest.mark.slow) for name in ("tensorflow-logsumexp-nan", "tensorflow-zero-decay-steps")
+    pytest.param(name, marks=pytest.mark.slow)
+    for name in ("theano-abs-gradient-nan", "tensorflow-logsumexp-nan", "tensorflow-zero-decay-steps")
 ]
 BAD_NUMPY = "python=3.12 numpy==2.3.0"
 
@@ -123,6 +123,7 @@ def test_a_fault_is_loud_only_where_the_project_is_exposed(user, stack):
     assert [item["message"].split()[3] for item in idle] == [HANDFUL[0], "numpy-typo"]
 
 
+@pytest.mark.slow
 def test_the_newest_stack_is_quiet_on_textbook_use(user, venv):
     venv("numpy", "scipy", "pandas", "scikit-learn")
     user.write(

@@ -19,6 +19,7 @@ dependencies:
 """
 
 
+@pytest.mark.slow
 def test_the_typical_stack_by_micromamba_is_clean_and_is_left_untouched(user, micromamba):
     user.write("environment.yml", TYPICAL)
     user.run(micromamba, "create", "-qy", "-p", user.folder / ".venv", "-f", "environment.yml", check=True)

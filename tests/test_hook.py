@@ -45,9 +45,9 @@ def commit(user, hooks, stack):
     ("runner", "way"),
     [
         ("pre-commit", "venv"),
-        ("pre-commit", "conda"),
-        ("pre-commit", "venv on conda"),
-        ("pre-commit", "editor"),
+        pytest.param("pre-commit", "conda", marks=pytest.mark.slow),
+        pytest.param("pre-commit", "venv on conda", marks=pytest.mark.slow),
+        pytest.param("pre-commit", "editor", marks=pytest.mark.slow),
         ("prek", "venv on conda"),
     ],
 )

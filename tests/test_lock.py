@@ -158,7 +158,7 @@ def test_as_of(user):
     assert (versions(user)["idna"], versions(user)["python"]) == ("3.6", "3.12.2")
 
 
-@pytest.mark.parametrize("tool", ["conda-lock", "micromamba"])
+@pytest.mark.parametrize("tool", [pytest.param("conda-lock", marks=pytest.mark.slow), "micromamba"])
 def test_other_tools_install_the_lock(user, small_project, stack, micromamba, tool):
     prefix = user.folder / ".venv"
     if tool == "conda-lock":

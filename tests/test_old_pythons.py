@@ -6,6 +6,7 @@ from support.running import ROOT, fingerprint
 from test_lock import environment, versions
 
 
+@pytest.mark.slow
 def test_theano_and_fuel_lock_sync_and_import(user):
     user.write("environment.yml", environment(["numpy=1.11", "scipy"], ["theano==0.8.2", "fuel==0.2.0"], python="2.7"))
     user("lock", "--no-prove", check=True)
@@ -17,7 +18,7 @@ def test_theano_and_fuel_lock_sync_and_import(user):
     assert user.read("conda-lock.yml").count("- name: numpy\n") == 1
 
 
-@pytest.mark.parametrize("python", ["2.7", "3.5"])
+@pytest.mark.parametrize("python", ["2.7", pytest.param("3.5", marks=pytest.mark.slow)])
 def test_a_git_ref_is_pinned_and_its_commit_recorded(user, python):
     url, commits = make_repository(user, "lib", ["A = 1", "A = 2"])
     user.write("environment.yml", environment([], [f"{url}@v1", "tabulate"], python=python))

@@ -30,7 +30,7 @@ def test_the_wheel_holds_exactly_the_package_the_catalogue_and_the_stacks(checko
     assert names == expected | {f"envcheck/{path.relative_to(ROOT)}" for path in data}
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_install_runs_with_the_whole_catalogue(user, checkout, venv, stack, way):
     if way == "wheel":
         python = venv(*checkout.glob("dist/*.whl"), folder="tool")

@@ -19,7 +19,7 @@ def follow_to_the_end(user, code, *words):
     assert user("verify").errors == []
 
 
-@pytest.fixture(params=["uv", "poetry", "pixi"])
+@pytest.fixture(params=["uv", pytest.param("poetry", marks=pytest.mark.slow), "pixi"])
 def tool(request, user, stack):
     """A project whose tool has locked and installed numpy 2.2.3. Returns the tool's name."""
     name, python = request.param, stack("python=3.12")
