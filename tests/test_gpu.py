@@ -8,6 +8,7 @@ import pytest
 from support.cases import fault, inventory, judged, pip
 from support.running import ROOT
 
+from envcheck.host.files import AGENT_FOLDER
 from envcheck.host.machine import has_nvidia_card
 from envcheck.model.inventory import Distribution, Inventory
 from envcheck.model.observation import Hardware
@@ -116,7 +117,7 @@ def test_the_cuda_source_compiles(user, stack):
         "    nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.encode(), b'total.cu', 0, None, None)\n"
         "    print(nvrtc.nvrtcCompileProgram(program, 0, None))\n"
     )
-    assert user.run(stack(CUPY), "-c", code, env={"PYTHONPATH": str(ROOT / "envcheck" / "agent")}).out.split() == [
+    assert user.run(stack(CUPY), "-c", code, env={"PYTHONPATH": AGENT_FOLDER}).out.split() == [
         "0",
         "6",
     ]

@@ -3,6 +3,8 @@
 import pytest
 from support.running import ROOT
 
+from envcheck.host.files import AGENT_FOLDER
+
 LIBRARIES = [
     ("numpy", "python=3.12 numpy==2.2.4", 11),
     ("array-api-strict", "python=3.12 array-api-strict", 10),
@@ -25,7 +27,7 @@ def test_the_kernels_pass(user, stack, library, text, count):
 
 @pytest.mark.parametrize(("library", "text", "count"), LIBRARIES)
 def test_each_kernel_notices_a_slightly_wrong_result(user, stack, library, text, count):
-    env = {"PYTHONPATH": str(ROOT / "envcheck" / "agent"), "JAX_ENABLE_X64": "1"}
+    env = {"PYTHONPATH": AGENT_FOLDER, "JAX_ENABLE_X64": "1"}
     outcome = user.run(stack(text), ROOT / "tests" / "support" / "perturb.py", library, env=env, check=True).json
     assert len(outcome) == count and all(total for total, _ in outcome.values())
     # The third sample of `random` has only to differ from the first.
