@@ -202,8 +202,9 @@ def test_the_cache_sees_every_change_of_the_code(user, alpha, change):
     (site(user) / "later.pth").write_text(
         f"{user.folder / 'later'}\nimport sys; sys.path.sort(key=lambda entry: 'later' not in entry[-5:])\n"
     )
-    assert user("verify").code == user("verify").code == 0
     module = site(user) / "alpha" / "__init__.py"
+    shutil.rmtree(module.with_name("__pycache__"))  # Done later, this alone would empty the cache.
+    assert user("verify").code == user("verify").code == 0
     if change == "sitecustomize":
         (site(user) / "sitecustomize.py").write_text("import alpha; alpha.VERSION = 'odd'")
     elif change == "pth":
@@ -212,8 +213,17 @@ def test_the_cache_sees_every_change_of_the_code(user, alpha, change):
         then = module.stat()
         module.write_text(module.read_text().replace("1.0", "odd"))
         os.utime(module, ns=(then.st_atime_ns, then.st_mtime_ns))
-        shutil.rmtree(module.with_name("__pycache__"))
     assert user("verify").code == 1
+
+
+def test_the_cache_sees_sitecustomize_change_the_import_path(user, alpha):
+    user.write("requirements.txt", "alpha==1.0\n")
+    user.write("../other/alpha-2.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: alpha\nVersion: 2.0\n")
+    customize = site(user) / "sitecustomize.py"
+    customize.write_text("")
+    assert user("verify", "--no-probes").code == 0
+    customize.write_text(f"import sys; sys.path.insert(0, {str(user.folder.parent / 'other')!r})")
+    assert user("verify", "--no-probes").status("alpha") == "drifted"
 
 
 def test_a_probe_that_cannot_write_blames_no_package(user, stack):
