@@ -1,7 +1,7 @@
 """Run a program on two sides as often as it takes to know whether its results are the same, and where they part.
 
 Each side runs once. Only if that leaves a question are there more runs: without the files that an earlier run has kept,
-with a closer look at long loops and large arrays, and one control run with another clock.
+with a closer look at long loops and large arrays, and a control run with another clock.
 """
 
 import re
@@ -115,11 +115,14 @@ class Comparer:
         kept = self.kept_results(side)
         side, twin = self.like(side, side), self.like(side, twin or side)
         run = self.run(side, Look())
-        control = self.control_of(twin, Look(), run)
-        comparison = compare_runs(run, control, self.tolerance, control)
-        comparison.unchecked += [*kept.doubts, *self._doubts_without_experiment([side], [run], kept)]
-        runs, variables = (run, control), self.session.variables
-        return Compared(comparison, runs, (side, side), Look(), computed_again=kept.files, variables=variables)
+
+        def compared_with(control: Run) -> Compared:
+            comparison = compare_runs(run, control, self.tolerance, control)
+            return Compared(comparison, (run, control), (side, side), Look(), variables=self.session.variables)
+
+        found = self._by_control(compared_with, partial(self.control_of, twin, Look(), run))
+        found.comparison.unchecked += [*kept.doubts, *self._doubts_without_experiment([side], [run], kept)]
+        return replace(found, computed_again=kept.files)
 
     def kept_results(self, *sides: Side) -> Kept:
         """Return the files that the program loads or skips by where they exist, and else computes, on any side."""
@@ -150,11 +153,11 @@ class Comparer:
             if loaded:
                 yield f"{some(sorted(loaded), 3)}: it may be a kept result, by which the program has skipped work"
 
-    def control_of(self, side: Side, look: Look, run: Run | None = None) -> Run:
+    def control_of(self, side: Side, look: Look, run: Run | None = None, *, stretch: float = _STRETCH) -> Run:
         """Return a control run. If a fast clock changes the program's course, the clock is only set to another time."""
         assert isinstance(side, Candidate)
         again = _renamed(side, "to see what varies by itself")
-        control = self.run(again, replace(look, stretch=_STRETCH))
+        control = self.run(again, replace(look, stretch=stretch))
         if takes_the_same_course((run or self.run(side, look)).record, control.record):
             return control
         return self.run(again, replace(look, stretch=1))
@@ -170,7 +173,22 @@ class Comparer:
         if not _needs_a_control(found.comparison):
             return found
         live = next(side for side in found.sides if isinstance(side, Candidate))
-        return self._compared(found.sides, found.look, self.control_of(live, found.look))
+        compared_with = partial(self._compared, found.sides, found.look)
+        return self._by_control(compared_with, partial(self.control_of, live, found.look))
+
+    def _by_control(self, compared_with: Callable[[Run], Compared], control_of: Callable[..., Run]) -> Compared:
+        """Compare with a control. A number that is excused only since it grew with the fast clock must do so twice.
+
+        A random number, too, is sometimes many times what it was.
+        """
+        control = control_of()
+        found = compared_with(control)
+        if found.comparison.errors or control.record.stretch == 1 or not _needs_a_control(found.comparison):
+            return found
+        at_usual_speed = replace(control, record=changed(control.record, stretch=1))
+        if not compared_with(at_usual_speed).comparison.errors:
+            return found
+        return compared_with(control_of(stretch=2 * _STRETCH))
 
 
 def _suspected(run: Run) -> set[str]:

@@ -64,6 +64,8 @@ def test_agreement(a, b, expected):
         ("took 0.12, got 5", "took 0.31, got 5", "took 131.5, got 5", "clock"),
         ("took 0.12, got 5", "took 0.31, got 6", "took 131.5, got 5", "differs"),
         ("12 ms, got 5", "14 ms, got 6", "1min 3s, got 5", "differs"),
+        ("took 0.0", "took 0.1", "took 31.5", "clock"),
+        ("ties 0", "ties 1", "ties 1", "random"),
         ("score 0.91", "score 0.93", "score 0.92", "random"),
         ("it is a cat", "it is a dog", "it is a hen", "random"),
         ("pid 4100", "pid 4150", "pid 4200", "clock"),

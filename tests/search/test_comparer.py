@@ -260,3 +260,12 @@ def test_a_file_without_which_skipped_code_fails_leaves_a_doubt(line, error, is_
     found = Lab(program).comparer().compare(A, B)
     doubt = f"fit.txt: it may be a kept result, and without it the program fails: {error}"
     assert (found.computed_again, found.comparison.unchecked) == ((), [doubt] * is_doubted)
+
+
+@pytest.mark.parametrize(("second_time", "is_same"), [(640.0, True), (0.5, False)])
+def test_a_number_that_only_its_growth_shows_to_be_a_duration_must_grow_twice(second_time, is_same):
+    by_speed = {1000: 310.0, 2000: second_time}
+    lab = Lab(printing(lambda setting: by_speed.get(setting.look.stretch) or setting.pick(0.3, 0.7)))
+    assert lab.comparer().compare(A, B).comparison.is_same == is_same
+    assert [setting.look.stretch for setting in lab.runs] == [None, None, 1000, 2000]
+    assert lab.comparer().with_itself(A).comparison.is_same == is_same

@@ -38,15 +38,43 @@ class _Clock(object):
         return pydoc.locate, ("time." + self.__name__,)
 
 
+class _Readings(object):
+    are_told = False
+
+
+def _speed():
+    # type: () -> Any
+    """Return how fast the clock runs, and tell envcheck the first time that the program reads it."""
+    if not _Readings.are_told and _is_read_for_the_program():
+        _Readings.are_told = True
+        session.emit("clock")
+    return session.JOB["clock"]["stretch"]
+
+
+def _is_read_for_the_program():
+    # type: () -> bool
+    """envcheck reads the clock too, and so do libraries while they are imported. Neither leads to a result."""
+    frame = sys._getframe(1)  # type: Any
+    while frame.f_back and frame.f_globals is globals():
+        frame = frame.f_back
+    if frame.f_code.co_filename.startswith(session.FOLDER) and frame.f_globals is not globals():
+        return False
+    while frame and not session.is_own_frame(frame):
+        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
+            return False
+        frame = frame.f_back
+    return True
+
+
 def _now():
     # type: () -> float
     clock, started = session.JOB["clock"], session.JOB["started"]
-    return float(started + clock["shift"] + (_real_time() - started) * clock["stretch"])
+    return float(started + clock["shift"] + (_real_time() - started) * _speed())
 
 
 def _stretched(counter):
     # type: (Callable[[], Any]) -> Callable[[], Any]
-    return lambda: counter() * session.JOB["clock"]["stretch"]
+    return lambda: counter() * _speed()
 
 
 def _stretched_outside_python(counter):
@@ -56,7 +84,7 @@ def _stretched_outside_python(counter):
         running_loop = getattr(sys.modules.get("asyncio.events"), "_get_running_loop", None)
         if session.is_standard(sys._getframe(2)) or (running_loop and running_loop()):
             return counter()
-        return counter() * session.JOB["clock"]["stretch"]
+        return counter() * _speed()
 
     return read
 

@@ -76,12 +76,15 @@ class Rules:
             return True
         if self.is_timed != self.is_chance:
             return self.is_timed
+        if control.stretch == 1:
+            return False
         # A duration has grown with the clock's speed, and a rate has shrunk.
         factor = 300 if self.is_chance else 30
         small, big = sorted((abs(number), abs(again)))
         if small == 0:
-            return control.stretch > 1 and not self.is_chance
-        return control.stretch > 1 and number * again > 0 and big > factor * small
+            is_a_small_count = big <= factor and big % 1 == 0
+            return not (self.is_chance or is_a_small_count)
+        return number * again > 0 and big > factor * small
 
 
 def scale_of(largest: float, quartile: float, spread: float) -> float:

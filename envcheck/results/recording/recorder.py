@@ -86,7 +86,7 @@ class Recorder:
             record,
             error=error_line(traceback)[:300],
             started=started + (_SHIFT if look.stretch else 0),
-            stretch=look.stretch or 1,
+            stretch=look.stretch if look.stretch and seen.events["clock"] else 1,
             passed_over=tuple(name for group in suspects if _is_passed_over(group) for name in group.files[:20]),
         )
         places.append((str(launch.agent.folder), "<agent>"))
