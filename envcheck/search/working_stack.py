@@ -6,7 +6,6 @@ that must stay as they were on a day when it all worked.
 """
 
 import datetime
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +14,6 @@ from typing import Protocol
 from envcheck.base.bisection import Answer, gallop
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution, NoUploadTimes
 from envcheck.base.platforms import series
-from envcheck.base.python_series import BACKPORTS
 from envcheck.base.text import some
 from envcheck.check.catalog.ranges import within
 from envcheck.check.history import Cause, Series
@@ -26,6 +24,7 @@ from envcheck.project.locks import LockedPackage
 from envcheck.project.requirements import Requirement
 from envcheck.search.isolating import Experiment, isolate, without
 from envcheck.search.name_needs import Masks, NameNeeds
+from envcheck.search.remedies import limits_for_causes, limits_for_libraries, missing_packages
 from envcheck.search.session import BudgetSpent, Oracle, Session
 from envcheck.search.steering import KnownFaults, Steering, Unavoidable
 from envcheck.search.trials import Failure
@@ -271,43 +270,12 @@ class WorkingStackSearch:
 
     def _remedies(self, failure: Failure, solution: Solution) -> Iterator[Limit]:
         """Yield the limits that a traceback points to."""
-        versions = solution.versions
         yield from self._missing_packages(failure, solution)
-        for cause in self.causes_of(failure, solution):
-            if cause.package in (*versions, "setuptools") and cause.clause:
-                yield Limit(cause.package, cause.clause, is_needed=cause.package not in versions)
-            if cause.subject.startswith("distutils"):
-                yield Limit("setuptools", "", is_needed=True)
-        # An old conda build may need an old shared library, and not say so.
-        for name, number in re.findall(r"\blib([\w+-]+)\.so\.(\d+)[\d.]*: cannot open shared object", failure.log)[:1]:
-            owners = [
-                item.name for item in solution.packages if item.manager == "conda" and item.name in (name, f"lib{name}")
-            ]
-            yield from (Limit(owner, f"=={number}.*") for owner in owners)
+        yield from limits_for_causes(self.causes_of(failure, solution), solution)
+        yield from limits_for_libraries(failure, solution)
 
     def _missing_packages(self, failure: Failure, solution: Solution) -> Iterator[Limit]:
-        """Yield the packages that a failure shows to be needed, though nothing declares them."""
-        versions, histories = solution.versions, self.needs.histories
-        if re.search(r"No module named '?pkg_resources", failure.log) and "setuptools" not in versions and self.day:
-            yield Limit("setuptools", "<80", is_needed=True)
-        if series(solution.python) == "2.7":
-            lacking = re.findall(r"No module named (\w+)", failure.log)[-1:]
-            yield from (Limit(BACKPORTS[name], "", is_needed=True) for name in lacking if name in BACKPORTS)
-        # A package may offer a name only where another one is installed, as scipy.misc does with Pillow.
-        packages = [cause.package for cause in causes_in(failure.log, histories)[:1]]
-        if failure.reason.why is Why.NO_SUCH_NAME:
-            packages = [failure.reason.package or ""]
-        for history in filter(None, map(histories.of_package, packages)):
-            yield from (Limit(name, "", is_needed=True) for name in history.beside if name not in versions)
-        # An installed package may import another one without declaring it, or name it as an option.
-        if failure.suspects or self.day:
-            pattern = (
-                r"No module named '?(\w+)'?$|(?:Missing optional dependency '|ImportError: Install |`Import )(\w+)"
-            )
-            for first, second in re.findall(pattern, failure.log, re.MULTILINE)[-2:]:
-                name = histories.distribution_of(first or second)
-                if name and name not in versions and (first or second) not in self.own_modules:
-                    yield Limit(name, "", is_needed=True)
+        return missing_packages(failure, solution, self.needs.histories, self.own_modules, is_dated=bool(self.day))
 
     def _by_traceback(self, failure: Failure, solution: Solution) -> bool:
         """Add the first limit that the traceback points to and that helps. Returns whether there was one."""

@@ -105,9 +105,9 @@ def _candidates(failure: LoggedError, histories: Histories) -> Iterator[_Found]:
 def dotted_names(failure: LoggedError) -> Iterator[tuple[str, str]]:
     """Yield the full names that an error may be about. Old Pythons give only the last part, and the code the rest."""
     message, imports = failure.message, re.findall(r"(?:from|import) ([\w.]+)", failure.code)
-    if match := re.search(rf"No module named {_Q}(\w[\w.]*\w)", message):
-        yield from (("module", name) for name in imports[-1:] if name.endswith("." + match[1]))
-        yield "module", match[1]
+    if absent := failure.absent_module:
+        yield from (("module", name) for name in imports[-1:] if name.endswith("." + absent))
+        yield "module", absent
     if match := re.search(rf"cannot import name {_Q}(\w+){_Q}(?: from '([\w.]+)'(?: \((.*?)\))?)?", message):
         if not (match[3] and match[3].endswith(".py") and is_own_path(match[3])):
             # The import that failed has the name, or a `*`, or goes on in the next line.

@@ -60,9 +60,9 @@ class OtherCause:
 def missing_module(log: str) -> str | None:
     """Return the top-level module that the project's own code cannot import, or load with IPython's `%load_ext`."""
     error = failures_in(log)[0]
-    match = re.search(r"No module named '?(\w+)'?($| )", error.message)
-    if match and (error.is_in_own_code or "load_extension" in error.trace):
-        return match[1]
+    module = error.absent_module
+    if module and "." not in module and (error.is_in_own_code or "load_extension" in error.trace):
+        return module
     return None
 
 
@@ -93,10 +93,9 @@ def undeclared(log: str, module: str) -> OtherCause:
 def other_cause(log: str, own_modules: Collection[str] = ()) -> OtherCause | None:
     """Return why a program fails, if that is no matter of versions."""
     error = failures_in(log)[0]
-    module = re.search(r"No module named '?(\w+)'?($| )", error.message)
-    if module and module[1] in own_modules:
+    if error.absent_module in own_modules:
         hint = "add `-e .` to the requirements if it has a setup.py or a pyproject.toml, or set PYTHONPATH"
-        return _placed(error, f"the project's own `{module[1]}` is not installed", hint)
+        return _placed(error, f"the project's own `{error.absent_module}` is not installed", hint)
     for row in known_causes():
         if problem := row.problem_in(error, log):
             return _placed(error, problem, row.hint)

@@ -51,6 +51,11 @@ class LoggedError:
         return not self.frames or self.frames[-1].is_own
 
     @cached_property
+    def absent_module(self) -> str | None:
+        """The dotted name of the module that could not be imported."""
+        return next(iter(absent_modules(self.message)), None)
+
+    @cached_property
     def python(self) -> str | None:
         """The series of Python that the paths show."""
         match = _PYTHON.search(self.trace + self.message)
@@ -64,6 +69,11 @@ class LoggedError:
     def code(self) -> str:
         """The lines of source in the trace."""
         return "\n".join(row for row in self.trace.split("\n") if not re.search(PATH, row))
+
+
+def absent_modules(text: str) -> list[str]:
+    """Return the dotted names of the modules that a text says are absent, in its order."""
+    return re.findall(r"""No module named ['"`]?(\w(?:[\w.]*\w)?)""", text)
 
 
 def error_line(traceback: str) -> str:

@@ -19,6 +19,7 @@ from envcheck.check.lock_sets import NO_CUDA, set_of
 from envcheck.check.probing.observing import observe
 from envcheck.check.project_files import declares_anything, files_to_lock
 from envcheck.check.reasons import Reason, Why
+from envcheck.check.tracebacks.tracebacks import absent_modules
 from envcheck.check.verdict.judge import idle_ignores, judge
 from envcheck.check.verdict.wording import finding_for, worded
 from envcheck.commands.command import command
@@ -130,7 +131,7 @@ def _solve(paths: list[Path], options: LockOptions, context: Context) -> Report:
     except Unavoidable as error:
         return Report("lock", findings=(refusal(error, job),), result=LockResult(), files=files)
     except Problem as error:
-        needed = [*left_out.missing_in(error.detail or ""), *(options.prove_with or "").split()[:1]]
+        needed = [*absent_modules(error.detail or ""), *(options.prove_with or "").split()[:1]]
         error.hint = left_out.hint_for(needed, job.manifest, job.case.histories) or error.hint
         raise
     proofs = [result.proof for item in solved for result in item.results.values()]

@@ -1,6 +1,5 @@
 """Say which flag adds an extra or a group that the code needs, and that a lock has left out."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,11 +19,6 @@ def hint_for(modules: Sequence[str], manifest: Manifest, histories: Histories) -
             if item.key in keys and kind in ("extra", "group"):
                 return f"{item.name} is in the {kind} `{name}`, which was left out: add `--{kind} {name}`"
     return None
-
-
-def missing_in(log: str) -> list[str]:
-    """Return the modules that a failure says are absent."""
-    return re.findall(r"No module named '?([\w.]+)", log)
 
 
 def with_hint(finding: Finding, manifest: Manifest, histories: Histories) -> Finding:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from envcheck.results.comparing.generators import Generators
 from envcheck.results.comparing.pairing import Pairing, path_identity
 from envcheck.results.comparing.parts import compare_parts
 from envcheck.results.comparing.rules import BRACKETS, FLOOR, RULINGS, Rules, width_of
@@ -44,8 +45,7 @@ class Walk:
         self._by_values: dict[tuple[str, str], frozenset[Difference]] = {}
         self._from_calls: dict[int, frozenset[Difference]] = defaultdict(frozenset)  # By the depth of the call.
         self._from_helpers: frozenset[Difference] = frozenset()
-        self._generators: dict[str, Difference | None] = {}  # None for one that is seeded.
-        self._seeds: dict[str, frozenset[Difference]] = {}  # What has made each generator differ between the sides.
+        self._generators = Generators(has_control=control is not None)
         self._writes: dict[int, set[str]] = defaultdict(set)
         self._reads: dict[int, set[str]] = defaultdict(set)
         self._of_files: dict[str, frozenset[Difference]] = defaultdict(frozenset)
@@ -188,9 +188,10 @@ class Walk:
             self._is_left_to_chance = False
         others, repeated = _by_identity(other), _by_identity(again)
         incoming = self._incoming(step)
-        chance = self._chance(step, others, repeated)
+        chance = self._chance(step, repeated if self.control else others)
         self._is_left_to_chance |= bool(chance) and self._is_a_suite
-        incoming = replace(incoming, causes=incoming.causes | chance | self._of_seeds(step, others, incoming))
+        seeds = self._generators.moved_by(step, others, incoming.causes)
+        incoming = replace(incoming, causes=incoming.causes | chance | seeds)
         rules = self.rules_for(step.statement, incoming)
         scope = step.enters or statement.scope
 
@@ -288,7 +289,7 @@ class Walk:
         is_aside = step.is_aside or leaf.is_inner or self._is_left_to_chance
         is_own = not is_aside and step.statement not in self.pairing.edited
         for cause in causes:
-            is_drawn = not cause.is_random or cause in self._generators.values()
+            is_drawn = not cause.is_random or cause in self._generators.unseeded
             cause.is_large = cause.is_large or (measure.is_large and is_own and is_drawn)
         return replace(trace, causes=causes)
 
@@ -307,40 +308,15 @@ class Walk:
             ways = ["enters the block" if item.taken else "skips the block" for item in (step, other)]
             yield self.gap(step.statement, "the branch", Measure(agreement, ways[0], ways[1]), "branch", step.run)
 
-    def _chance(self, step: Step, others: Mapping[str, Leaf], repeated: Mapping[str, Leaf]) -> set[Difference]:
+    def _chance(self, step: Step, twins: Mapping[str, Leaf]) -> set[Difference]:
         """Return a difference for each generator of a step that is not seeded."""
-        found = set()
-        for path, leaf in step.values:
-            twin = (repeated if self.control else others).get(path_identity(path))
-            if leaf.kind != "generator" or twin is None:
-                continue
-            if twin.digest == leaf.digest:
-                self._generators[path] = None
-            elif path not in self._generators or (self.control and not self._generators[path] and not step.is_aside):
-                known = [cause for cause in self._read(step.statement).causes if cause in self._generators.values()]
-                gap = self.gap(step.statement, path, Measure("same"))
-                if known:
-                    self._generators[path] = known[0]
-                else:
-                    self._generators[path] = drawn = self.begin(gap, is_random=True)
-                    drawn.is_drawn = True
-            if cause := self._generators[path]:
-                found.add(cause)
-        return found
-
-    def _of_seeds(self, step: Step, others: Mapping[str, Leaf], incoming: Trace) -> frozenset[Difference]:
-        """Return the differences that have put a step's generators into another state, as through a seed."""
-        found: frozenset[Difference] = frozenset()
-        for path, leaf in step.values:
-            partner = others.get(path_identity(path))
-            if leaf.kind != "generator" or partner is None:
-                continue
-            if partner.digest == leaf.digest:
-                self._seeds.pop(path, None)
-            else:
-                steady = frozenset(cause for cause in incoming.causes if not cause.is_random)
-                found |= self._seeds.setdefault(path, steady)
-        return found
+        generators = self._generators
+        for path in generators.newly_unseeded(step, twins):
+            known = [cause for cause in self._read(step.statement).causes if cause in generators.unseeded]
+            drawn = known[0] if known else self.begin(self.gap(step.statement, path, Measure("same")), is_random=True)
+            drawn.is_drawn = True
+            generators.note_unseeded(path, drawn)
+        return generators.drawn_from(step, twins)
 
     def _note_variables(self, step: Step, statement: Statement, traces: dict[str, Trace], incoming: Trace) -> None:
         scope = step.enters or statement.scope
