@@ -1,15 +1,17 @@
-"""Which Python distributions conda packages hold, told from their file lists without downloading them."""
+"""Which Python distributions conda packages hold, told from their file lists."""
 
 import asyncio
+import contextlib
 import re
 from collections.abc import Sequence
 
 from packaging.version import InvalidVersion, Version
 from rattler.networking import Client
-from rattler.package_streaming import PackageArchive
+from rattler.package_streaming import PackageArchive, download_and_extract
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import CouldNotTell
+from envcheck.base.files import scratch
 from envcheck.base.names import needed_name, pypi_name
 from envcheck.project.locks import LockedPackage
 from envcheck.project.target.distributions import path_of_url
@@ -58,23 +60,36 @@ async def _list_all(urls: Sequence[str], client: Client) -> list[list[str]]:
 
     async def one(url: str) -> list[str]:
         async with slots:
-            try:
-                archive = await (
-                    PackageArchive.from_path(path_of_url(url))
-                    if url.startswith("file:")
-                    else PackageArchive.from_url(client, url)
-                )
-                try:
-                    paths = [entry.relative_path.as_posix() for entry in (await archive.paths_json()).paths]
-                except Exception:  # Packages from before 2017 have only a plain list.
-                    paths = (await archive.read_file("info/files") or b"").decode("utf-8", "replace").splitlines()
-            except Exception as error:  # rattler's errors share no base class.
-                raise CouldNotTell(
-                    f"cannot look into {url.rsplit('/', 1)[1]}", detail=str(error), hint="check the network"
-                ) from error
+            paths = await _paths_in(url, client)
         names = sorted({match[1] for path in paths if (match := _METADATA.match(path))})
         if not names and any("site-packages/" in path for path in paths):
             return [""]
         return names
 
     return await asyncio.gather(*map(one, urls))
+
+
+async def _paths_in(url: str, client: Client) -> list[str]:
+    """Return the paths of a package's files. rattler's errors share no base class."""
+    with contextlib.suppress(Exception):
+        return await _listed_paths(url, client)
+    # A package from before 2017 has no such list, and rattler reads some newer archives only as a whole.
+    try:
+        return await _unpacked_paths(url, client)
+    except Exception as error:
+        name = url.rsplit("/", 1)[1]
+        raise CouldNotTell(f"cannot look into {name}", detail=str(error), hint="check the network") from error
+
+
+async def _listed_paths(url: str, client: Client) -> list[str]:
+    if url.startswith("file:"):
+        archive = await PackageArchive.from_path(path_of_url(url))
+    else:
+        archive = await PackageArchive.from_url(client, url)
+    return [entry.relative_path.as_posix() for entry in (await archive.paths_json()).paths]
+
+
+async def _unpacked_paths(url: str, client: Client) -> list[str]:
+    with scratch() as folder:
+        await download_and_extract(client, url, folder)
+        return [path.relative_to(folder).as_posix() for path in folder.rglob("*")]
