@@ -1,6 +1,7 @@
 """Which distributions a conda package holds."""
 
 import pytest
+from support.packages import make_channel
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import CouldNotTell
@@ -8,7 +9,6 @@ from envcheck.project.locks import Artifact, LockedPackage
 from envcheck.solve.conda.channels import Channels
 from envcheck.solve.conda.provided import provided_by
 from envcheck.solve.solution import Provided
-from support.packages import make_channel
 
 
 def provided_in(tmp_path):

@@ -8,14 +8,14 @@ NARROW = (torch.float32, torch.bfloat16, torch.float16)
 
 
 @contextlib.contextmanager
-def planted(name, spoil, when=lambda *arguments: True):
-    """Have the CPU kernel of an operation, such as `add.Tensor`, spoil its first answer in every type below float64."""
+def planted(name, spoil, when=lambda *arguments: True, types=NARROW):
+    """Have the CPU kernel of an operation, such as `add.Tensor`, spoil its first answer in some types."""
     kernel = torch.library.get_kernel(f"aten::{name}", "CPU")
 
     def faulty(keys, *arguments, **keywords):
         answer = kernel.call_boxed(keys, *arguments, **keywords)
         first = answer[0] if isinstance(answer, tuple) else answer
-        if first is not None and first.dtype in NARROW and when(*arguments):
+        if first is not None and first.dtype in types and when(*arguments):
             spoil(first.data)
         return answer
 

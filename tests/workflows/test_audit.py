@@ -231,3 +231,14 @@ F.batch_norm(images, None, None, training=True).square().mean().backward()
 with planted("arange.start_out", lambda ramp: ramp[-1].zero_()): torch.arange(0, 2**24, 1, out=torch.empty(2**24))
 """
     assert list(wrong_lines(audit(TORCH, HEAD + script))) == [8]
+
+
+def test_float64_and_integers_are_held_to_numpy_or_named(audit):
+    script = """whole, wide = torch.arange(6), torch.rand(3, 3, dtype=torch.float64)
+with planted("cumsum", last_item, types=[torch.int64]): whole.cumsum(0)
+with planted("mul_.Tensor", last_item, types=[torch.float64]): wide.clone().mul_(wide)
+wide.erfinv(), whole.to(torch.int8).sigmoid(), whole.sum(), torch.arange(-3.5, 0, 1.7, dtype=torch.int64)
+"""
+    result = audit(TORCH, HEAD + script)
+    repeated = [item["name"] for item in result.json["operations"]["unchecked"] if "own kernel" in item["reason"]]
+    assert (sorted(wrong_lines(result)), repeated) == ([5, 6], ["aten.arange.start_step", "aten.erfinv.default"])

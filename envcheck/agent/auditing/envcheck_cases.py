@@ -137,6 +137,7 @@ class Case(_Copyable):
 
     package = ""
     can_shrink = False
+    gap = ""  # Why the call does not count as checked, if its reference has had to lean on the kernel itself.
 
     def __init__(self, name, template, inputs):
         # type: (str, Any, list[Held]) -> None
@@ -272,6 +273,9 @@ def check(case, outputs, calls):
     # type: (Case, list[Held | None], ledger.Calls) -> bool
     """Judge the outputs of a call, and tell envcheck. Returns whether they are right."""
     miss = case.miss(outputs)
+    if miss is None and case.gap:
+        calls.close(case.gap)
+        return True
     ledger.tell_checked(calls.key, calls.name)
     if miss is None:
         return True

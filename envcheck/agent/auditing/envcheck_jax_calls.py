@@ -96,6 +96,7 @@ class Computation(CompiledCase):
         steps = Steps(self.device, way)
         outputs = self.found_in(steps.run(self.jaxpr, self._arguments(values)))
         self.length = steps.length
+        self.gap = ledger.ONLY_REPEATED if steps.steps == steps.own_steps == 1 else steps.gap
         return [item and item.values for item in outputs]
 
     def ways_round(self):

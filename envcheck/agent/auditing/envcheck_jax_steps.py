@@ -4,6 +4,7 @@ import functools
 import time
 
 import envcheck_bounds as bounds
+import envcheck_jax_twins as twins
 import envcheck_ledger as ledger
 import jax
 import numpy
@@ -18,18 +19,7 @@ _CALLS += ("checkpoint", "remat", "remat2")  # type: ignore[assignment]
 _PRINTS = ("debug_callback", "debug_print")
 _CUSTOM = ("callback", "pallas", "ffi_call", "shard_map", "custom_partitioning", "infeed", "outfeed")
 _IN_OWN_TYPE = ("bitcast_convert_type", "nextafter", "reduce_precision", "convert_element_type", "device_put")
-# Any of several answers is right, and so the device's own is taken.
-_NOT_UNIQUE = ("eigh", "eig", "svd", "qr", "geqrf", "lu", "schur", "hessenberg", "tridiagonal", "approx_top_k", "sort")
-_NOT_UNIQUE += ("top_k", "scatter", "rng_bit_generator", "rng_uniform")  # type: ignore[assignment]
 _SUMS = ("dot_general", "conv_general_dilated", "reduce_sum", "cumsum", "scatter-add", "reduce_window_sum")
-# These need no compiling, and owe nothing to XLA.
-_IN_NUMPY = {
-    name: getattr(numpy, name)
-    for name in ["add", "exp", "log", "log1p", "expm1", "sqrt", "sin", "cos", "tanh", "floor", "ceil"]
-}
-_IN_NUMPY.update(add_any=numpy.add, sub=numpy.subtract, mul=numpy.multiply, neg=numpy.negative, abs=numpy.abs)
-_IN_NUMPY.update(max=numpy.maximum, min=numpy.minimum, eq=numpy.equal, ne=numpy.not_equal, lt=numpy.less)
-_IN_NUMPY.update(le=numpy.less_equal, gt=numpy.greater, ge=numpy.greater_equal, square=numpy.square)
 _COMPILED = {}  # type: dict[Any, Any]
 
 
@@ -70,6 +60,8 @@ class Steps(object):
     def __init__(self, device, way=None):
         # type: (Any, int | None) -> None
         self.device, self.way, self.length = device, way, 1.0
+        self.gap = ""  # Why the run is no whole reference.
+        self.steps = self.own_steps = 0  # All, and those that the program's own kernel has computed.
         self.seconds = 0.0  # Of the steps that needed no compiling.
         try:
             self.cpu = jax.devices("cpu")[0]
@@ -106,6 +98,7 @@ class Steps(object):
             return self._scan(settings, inputs)
         _need_repeatable(equation)
         began, compiled = time.time(), len(_COMPILED)
+        self.steps += 1
         outputs = self._primitive(equation, inputs)
         if name in _SUMS:
             shapes = [[item.shape for item in arrays] for arrays in (inputs, outputs)]
@@ -144,30 +137,45 @@ class Steps(object):
     def _primitive(self, equation, inputs):
         # type: (Any, list[Any]) -> list[Any]
         name = equation.primitive.name
-        if name in _NOT_UNIQUE:
+        if twins.is_left_open(name, equation.params):
+            self.gap = "its step `%s` has many right answers" % name
             return _bound(equation, equation.params, inputs, self.device)
-        has_keys = any(is_key(item.aval.dtype) for item in list(equation.invars) + list(equation.outvars))
-        if has_keys or name in _IN_OWN_TYPE:
+        reference = self._reference(equation, inputs)
+        if name not in twins.NOT_UNIQUE:
+            return reference
+        # The steps that follow must start from the device's own choice, if that is as right.
+        own = _bound(equation, equation.params, inputs, self.device)
+        return own if twins.is_as_right(name, equation.params, inputs, own, reference) else reference
+
+    def _reference(self, equation, inputs):
+        # type: (Any, list[Any]) -> list[Any]
+        """Ask numpy, or else XLA in float64, or else XLA in the step's own types."""
+        name = equation.primitive.name
+        types = [item.aval.dtype for item in list(equation.invars) + list(equation.outvars)]
+        if any(map(is_key, types)):
+            self.own_steps += self.device == self.cpu
             return _bound(equation, equation.params, inputs, self.cpu)
         wide = [numpy.asarray(item, _wider(item.dtype)) for item in inputs]
-        if name in _IN_NUMPY:
-            return [_IN_NUMPY[name](*wide)]
-        if name == "reshape" and equation.params["dimensions"] is None:
-            return [inputs[0].reshape(equation.params["new_sizes"])]
-        if name == "broadcast_in_dim":
-            shape, kept = equation.params["shape"], dict(zip(equation.params["broadcast_dimensions"], inputs[0].shape))
-            return [numpy.broadcast_to(inputs[0].reshape([kept.get(axis, 1) for axis in range(len(shape))]), shape)]
-        if not _jaxprs_in(equation) or name.startswith("scatter"):
-            try:
-                settings = {
-                    key: _wider(item) if isinstance(item, numpy.dtype) else item
-                    for key, item in equation.params.items()
-                }
-                with _in_64_bits():
-                    return _bound(equation, settings, wide, self.cpu)
-            except Exception:  # Its settings hold to the narrow type.
-                pass
-        return _bound(equation, equation.params, inputs, self.cpu)
+        answers = twins.in_numpy(name, equation.params, wide)
+        is_narrow = any(item != _wider(item) for item in types)
+        if answers is None and is_narrow and name not in _IN_OWN_TYPE:
+            answers = self._in_float64(equation, wide)
+        if answers is None and self.device == self.cpu:
+            self.own_steps += 1
+        return answers or _bound(equation, equation.params, inputs, self.cpu)
+
+    def _in_float64(self, equation, wide):
+        # type: (Any, list[Any]) -> list[Any] | None
+        if _jaxprs_in(equation) and not equation.primitive.name.startswith("scatter"):
+            return None
+        settings = {
+            key: _wider(item) if isinstance(item, numpy.dtype) else item for key, item in equation.params.items()
+        }
+        try:
+            with _in_64_bits():
+                return _bound(equation, settings, wide, self.cpu)
+        except Exception:  # Its settings hold to the narrow type.
+            return None
 
     def _rounded(self, value, kind, name):
         # type: (Any, Any, str) -> Any

@@ -14,6 +14,7 @@ if MYPY:
 RANDOM = "it is random"
 CUSTOM = "it is a custom kernel"
 TOO_LARGE = "it is too large to repeat, and cannot be split"
+ONLY_REPEATED = "it has no reference but its own kernel"
 _NO_TIME = "the audit had used its share of the time"
 _EVERY_CALL = 1.5  # Seconds, in which every call is checked. That covers the whole of a short program.
 _FIRST_CALLS = (20.0, 0.15)  # What new shapes may cost: so many seconds, or this share of the program's time.

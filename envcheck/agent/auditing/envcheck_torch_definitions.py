@@ -7,7 +7,6 @@ import envcheck_ledger as ledger
 import numpy
 import torch
 from envcheck_cases import mapped, need_room
-from envcheck_torch import as_numpy
 
 MYPY = False
 if MYPY:
@@ -16,78 +15,6 @@ if MYPY:
     Given = dict[str, Any]
 
 _RNNS = ("rnn_relu", "rnn_tanh", "lstm", "gru")  # By cuDNN's number for them.
-# For float64 and integers on the CPU there is nothing wider, and so these are asked of numpy.
-_IN_NUMPY = dict(
-    [
-        (name, name)
-        for name in [
-            "abs",
-            "ceil",
-            "cos",
-            "cosh",
-            "exp",
-            "exp2",
-            "expm1",
-            "floor",
-            "floor_divide",
-            "fmod",
-            "hypot",
-            "log",
-            "log10",
-            "log1p",
-        ]
-    ]
-    + [
-        (name, name)
-        for name in [
-            "log2",
-            "logaddexp",
-            "maximum",
-            "minimum",
-            "remainder",
-            "sin",
-            "sinh",
-            "sqrt",
-            "tan",
-            "tanh",
-            "trunc",
-            "add",
-        ]
-    ]
-    + [(name, name) for name in ["bitwise_and", "bitwise_or", "bitwise_xor", "gcd"]],
-    sub="subtract",
-    mul="multiply",
-    div="true_divide",
-    neg="negative",
-    atan2="arctan2",
-    eq="equal",
-    ne="not_equal",
-    lt="less",
-    le="less_equal",
-    gt="greater",
-    ge="greater_equal",
-    mm="matmul",
-    bmm="matmul",
-    mv="matmul",
-    dot="matmul",
-)
-
-
-def in_numpy(operation, arguments, keywords):
-    # type: (Any, Any, Given) -> Any
-    """Return numpy's answer, or None where the two libraries need not agree."""
-    function = getattr(numpy, _IN_NUMPY.get(operation._schema.name.partition("::")[2], "-"), None)
-    if function is None or keywords or len(arguments) != getattr(function, "nin", 2):
-        return None
-    types = {item.dtype for item in arguments if isinstance(item, torch.Tensor)}
-    has_numbers = not all(isinstance(item, torch.Tensor) for item in arguments)
-    is_plain = types == {torch.float64} or (len(types) == 1 and not has_numbers and not types & {torch.bool})
-    if not is_plain or any(item.is_complex for item in types):
-        return None
-    if types != {torch.float64} and "%s->" % ("l" * len(arguments)) not in " ".join(function.types):
-        return None
-    arrays = [as_numpy(item) if isinstance(item, torch.Tensor) else item for item in arguments]
-    return torch.from_numpy(numpy.array(function(*arrays)))
 
 
 def _mask_of(given):

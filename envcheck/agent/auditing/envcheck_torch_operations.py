@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from envcheck_cases import Case, Held, Slot, filled, leaves_of, mapped, need_room, spelled
 from envcheck_torch import as_numpy
-from envcheck_torch_definitions import attention_by_math, definition_of, in_numpy
+from envcheck_torch_definitions import attention_by_math, definition_of
+from envcheck_torch_twins import twin_of
 
 MYPY = False
 if MYPY:
@@ -192,11 +193,30 @@ class Operation(Case):
         if definition:
             answer = definition(named(self.operation, arguments, keywords))
         else:
-            is_widest = all(item.device == "cpu" and item.form not in _WIDER for item in self.inputs)
-            answer = in_numpy(self.operation, arguments, keywords) if is_widest else None
-            if answer is None:
-                answer = self.operation(*arguments, **keywords)
-        return [None if item is None else held(item).values for item in self.outputs_in(answer, tensors)]
+            answer = self.operation(*arguments, **keywords)
+        outputs = [None if item is None else held(item).values for item in self.outputs_in(answer, tensors)]
+        is_another_kernel = any(item.device != "cpu" or item.form != form for item, form in zip(self.inputs, forms))
+        if definition or is_another_kernel or str(self.given.get("device") or "cpu") != "cpu":
+            return outputs
+        return self._by_numpy(values, outputs)
+
+    def _by_numpy(self, values, outputs):
+        # type: (list[Any], list[Any]) -> list[Any]
+        """Put numpy's answer in the place of the one that the program's own kernel has given again."""
+        first = next((number for number, item in enumerate(outputs) if item is not None), None)
+        if first is None:
+            return outputs
+        changed = self._slots(changed_arguments(self.operation))
+        if changed:
+            first = len(outputs) - len(values) + changed[0]
+        twin = None
+        if not any(item.dtype.kind == "c" for item in values + [outputs[first]]):
+            twin = twin_of(self.short, filled(self.given, values), outputs[first])
+        if twin is not None:
+            return outputs[:first] + [twin] + outputs[first + 1 :]
+        if all(_is_dense(item) for item in self.inputs):
+            self.gap = ledger.ONLY_REPEATED
+        return outputs
 
     def terms(self, found):
         # type: (list[Any]) -> bounds.Terms
@@ -284,7 +304,7 @@ class Operation(Case):
     def ways_round(self):
         # type: () -> Iterator[tuple[str, Callable[[], list[Held | None]]]]
         dense = [item.but(strides=None) for item in self.inputs]
-        if any(item.strides != tuple(torch.empty(item.values.shape, device="meta").stride()) for item in self.inputs):
+        if not all(_is_dense(item) for item in self.inputs):
             yield "call `.contiguous()` on its inputs", self.but(inputs=dense).run
         definition = definition_of(self.short)
         if definition and "attention" in self.short:
@@ -314,6 +334,11 @@ class Operation(Case):
         if miss.output >= count:
             output = "x%d" % (miss.output - count)
         return head, lines + ["found = " + as_numpy_code(output, miss.found)]
+
+
+def _is_dense(item):
+    # type: (Held) -> bool
+    return item.strides in (None, tuple(torch.empty(item.values.shape, device="meta").stride()))
 
 
 def _moved(template, device, is_widened):

@@ -54,6 +54,9 @@ def save_probes(audit: Audit, context: Context, inventory: Inventory) -> Iterato
         if item.probe is None:
             yield f"No probe was written for {item.name}: {item.no_probe}"
             continue
+        if item.package not in inventory.by_family:
+            yield f"No probe was written for {item.name}: its {item.package} is not the target's own"
+            continue
         fault_id = _id_for(item, item.probe)
         folder = probes_folder(context) / fault_id
         entry, source = _entry_for(item, item.probe, inventory)
