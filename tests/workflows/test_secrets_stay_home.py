@@ -10,6 +10,8 @@ import zlib
 
 import pytest
 
+from envcheck.cli.app import app_for
+
 MAIN = ("--", "python", "main.py")
 IN_VARIABLES = {"API_TOKEN": "planted1variable7f3a", "DATABASE": "postgres://me:planted2password@example.org/db"}
 PLANTED = [
@@ -116,22 +118,46 @@ def test_the_searches(user, project, sides, base_python):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("form", ["text", "json", "markdown", "sarif", "junit", "github"])
-def test_each_command_that_runs_code_or_reads_a_log_in_each_format(user, project, sides, base_python, form):
+def test_every_command_in_every_format(user, project, sides, index, base_python, form):
     user.own_probe("loud", "expect_equal(os.environ['API_TOKEN'], 'another')", package="labcalc")
     user.write("main.py", SCRIPT.replace("top < 0", "top < 99"))
     log = user.run(sides[1], "main.py").err.replace(PLANTED[7], "")  # Only a run can know that one.
-    outputs = printed(user, "explain", "-", forms=[form], stdin=log)
-    for words in (
+    user.env["PIP_INDEX_URL"] = user.env["PIP_INDEX_URL"].replace("//", f"//me:{PLANTED[1]}@")
+    silently = ("--", "sh", "-c", "python main.py >/dev/null 2>&1")  # `run` passes the program's own output on.
+    outputs, tried = [], set()
+
+    def try_each(*commands, **options):
+        for words in commands:
+            tried.add(words[0])
+            outputs.extend(printed(user, *words, forms=[form], **options))
+
+    try_each(("explain", "-"), stdin=log)
+    try_each(
         ("verify", "--python", sides[0]),
         ("probe", "--python", sides[0]),
+        ("evidence", "loud", "--bad", sides[0], "--good", sides[1]),
+        ("run", "--python", sides[0], "--record", "../a.json", *silently),
+        ("run", "--python", sides[1], "--audit", *silently),
         ("compare", *sides, *MAIN),
+        ("vary", "--python", sides[0], "--only", "hash-seed", *MAIN),
+        ("diff", *sides),
         ("upgrade", "--dry-run", "--python", base_python, *MAIN),
         ("bisect", "labcalc", "--python", sides[0], "--good", "1.0", "--bad", "2.0", *MAIN),
-    ):
-        outputs += printed(user, *words, forms=[form])
-    for words in (("revive", "--as-of", "2024-01-01", *MAIN), ("lock", "--prove-with", "python main.py")):
-        outputs += printed(user, *words, forms=[form], env={"FAIL": "1"})
-    assert leaks(*outputs) == []
+        ("init", "--baseline", "--python", sides[0]),
+        ("new-probe", "quiet", "--package", "labcalc"),
+        ("cache", "dir"),
+    )
+    try_each(("revive", "--as-of", "2024-01-01", *MAIN), ("lock", "--prove-with", "python main.py"), env={"FAIL": "1"})
+    user("lock", "--no-prove", "--python", base_python, check=True)
+    installing = ("sync", "--prefix", "../C", "--python", base_python), ("pack", "--no-python", "-o", "../a.tar")
+    try_each(*installing)
+    index.down.append("labcalc")
+    fresh = {name: str(user.folder.parent / name) for name in ("ENVCHECK_CACHE_DIR", "UV_CACHE_DIR")}
+    try_each(("sync", "--prefix", "../D", "--python", base_python), installing[1], ("lock", "--refresh"), env=fresh)
+    written = [*user.folder.glob("pylock*"), *user.folder.glob("*envcheck*.*"), *user.folder.parent.glob("a.*")]
+    assert tried == {command.name for command in app_for(None).registered_commands}
+    assert {"pylock.toml", "a.json", "a.tar"} < {path.name for path in written}
+    assert leaks(*outputs, *(path.read_bytes() for path in written)) == []
 
 
 def test_verify_and_probe(user, project, sides):
