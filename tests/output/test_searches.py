@@ -13,7 +13,7 @@ from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.tracebacks.other_causes import OtherCause
 from envcheck.commands.lock.platform import Locked
-from envcheck.commands.lock.report import LockResult
+from envcheck.commands.lock.result import LockResult
 from envcheck.commands.revive.checking import ResultsChecked
 from envcheck.commands.revive.days import DayTried
 from envcheck.commands.revive.published import Published

@@ -1,4 +1,4 @@
-"""`envcheck lock` without a solve: from a working environment, or from a stack that ships with envcheck."""
+"""Make a lock of packages that are chosen already, by looking up their files."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace

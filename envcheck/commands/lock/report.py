@@ -1,41 +1,24 @@
 """What `envcheck lock` says."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
-
-from msgspec import Struct, field
 
 from envcheck.base.names import family, pypi_name
-from envcheck.base.report import Finding, Report, Rows, Section, lines
+from envcheck.base.report import Finding, Report, Section, lines
 from envcheck.base.text import count, some
 from envcheck.check.builds import cuda_of
 from envcheck.check.cuda import needs_in_words
 from envcheck.check.drift.wording import change_data, change_sections
 from envcheck.check.verdict.wording import finding_for
 from envcheck.commands.lock.platform import Locked
+from envcheck.commands.lock.result import LockResult
 from envcheck.commands.lock.solving import Solved
-from envcheck.project.locks import Change
 from envcheck.search.steering import Unavoidable
 from envcheck.solve.fitting import builds_in
 from envcheck.solve.locks.job import Job
 from envcheck.solve.solution import Held
 
-NOTHING_WRITTEN = (lines(None, "nothing was written"),)
 _UPDATE = {"uv": "uv lock --upgrade-package", "pixi": "pixi update", "poetry": "poetry update"}
-
-
-class LockResult(Struct, frozen=True):
-    """What the command adds to its report. The fields are its JSON keys."""
-
-    lock: str | None = None
-    platforms: Sequence[str] = ()
-    proof: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    held_back: Sequence[str] = ()
-    relaxed: Sequence[Change] = ()
-    changes: Mapping[str, Mapping[str, Rows]] = field(default_factory=dict)
-    locks: Sequence[str] = ()
-    builds: Rows = ()
 
 
 def summarised(report: Report, locks: Sequence[tuple[Job, Solved]]) -> Report:

@@ -10,6 +10,7 @@ from envcheck.base.errors import EnvcheckError
 from envcheck.base.machine import this_platform
 from envcheck.base.text import suggestion
 from envcheck.check.builds import CUDA, Build, line_asking_for_cuda
+from envcheck.check.drift.staleness import for_platform
 from envcheck.check.lock_sets import NO_CUDA
 from envcheck.check.probing.gpu_facts import driver_cuda
 from envcheck.commands.context import Context
@@ -67,7 +68,10 @@ def job_for(
         names = [*extra_channels, *([] if override_channels else _usual_channels(manifest, channels))]
         names = [name for name in dict.fromkeys(names) if name != "nodefaults"]
         solver = CondaSolver(names, channels, system=system, as_of=as_of, cache=context.cache)
-        solver.start_fetching(platforms[0], refresh=options.refresh or options.update_all or bool(options.update))
+        lines = for_platform(manifest.requirements, platforms[0])
+        specs = [line.match for line in lines if line.match and not line.constraint]
+        refresh = options.refresh or options.update_all or bool(options.update)
+        solver.start_fetching(specs, platforms[0], refresh=refresh)
     return Job(
         case=context.case(),
         sources=paths,

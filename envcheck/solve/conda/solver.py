@@ -70,16 +70,15 @@ class CondaSolver:
     def _sources(self, platforms: Sequence[str]) -> list[rattler.Channel]:
         return list(map(rattler.Channel, self._addresses(windows=all(name.startswith("win") for name in platforms))))
 
-    def start_fetching(self, platform: str, *, refresh: bool = False) -> None:
-        """Open the channels in the background. A failure is raised by the next request."""
+    def start_fetching(self, specs: Sequence[str], platform: str, *, refresh: bool = False) -> None:
+        """Read the records that some specs may need, in the background. A failure is raised by the next request."""
         age = time.time() - (self._cache.get("fetched", self._addresses(windows=False), platform) or 0)
         if 0 <= age < self.channels.settings.repodata_ttl and not refresh:
             self._offline_for = platform
             config = rattler.SourceConfig(cache_action="force-cache-only")
             self._gateway = rattler.Gateway(default_config=config, client=self.channels.client())
-            return
         pool = ThreadPoolExecutor(1)
-        self._early = pool.submit(asyncio.run, self._query(["python"], [platform]))
+        self._early = pool.submit(asyncio.run, self._query(specs or ["python"], [platform], with_needs=True))
         pool.shutdown(wait=False)
 
     def solve(
@@ -104,6 +103,7 @@ class CondaSolver:
     def _go_online(self) -> None:
         if self._offline_for:
             self._offline_for, self._gateway = None, rattler.Gateway(client=self.channels.client())
+            self._early = None
 
     def _solve(
         self, specs: Sequence[str], platform: str, constraints: Sequence[str], keep: Sequence[LockedPackage]
@@ -172,11 +172,11 @@ class CondaSolver:
         return kept
 
     def _query(
-        self, specs: Sequence[str], platforms: Sequence[str]
+        self, specs: Sequence[str], platforms: Sequence[str], *, with_needs: bool = False
     ) -> Coroutine[Any, Any, Iterable[list[rattler.RepoDataRecord]]]:
         subdirs = _subdirs(platforms)
         return self._gateway.query(
-            self._sources(platforms), subdirs, specs, recursive=False, channel_relations="disabled"
+            self._sources(platforms), subdirs, specs, recursive=with_needs, channel_relations="disabled"
         )
 
     def _fetching(self, work: Coroutine[Any, Any, T]) -> T:

@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from envcheck.check.verdict.judge import Case
 from envcheck.project.address_variables import AddressVariables
 from envcheck.project.locks import Lock, Provenance
 from envcheck.project.requirements import Manifest
@@ -13,12 +13,15 @@ from envcheck.solve.conda.solver import CondaSolver
 from envcheck.solve.solution import Limit
 from envcheck.solve.system import System
 
+if TYPE_CHECKING:
+    from envcheck.check.verdict.judge import Case
+
 
 @dataclass(frozen=True)
 class Job:
     """The sources, the lock that is there, and every choice that the user or that lock has made."""
 
-    case: Case
+    case: "Case"
     sources: Sequence[Path]
     manifest: Manifest
     path: Path
