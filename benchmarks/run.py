@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import corpus
-from timing import medians, once, peak_megabytes, ratio
+from timing import cpu_seconds, medians, once, peak_megabytes, ratio
 
 from envcheck.base.cache import Cache
 from envcheck.base.files import file_digest, scratch
@@ -146,6 +146,23 @@ class Benchmarks:
         ratio(medians(commands, project, self.env, 3), *commands, 12)
         peak = peak_megabytes([*compare, "array", "1000"], project, self.env)
         print(f"peak memory of `compare` of a 1 GB array that differs in its last bits: {peak:.0f} MB")
+
+    def trial(self) -> None:
+        project = self.folder / "trial"
+        (project / "data").mkdir(parents=True)
+        shutil.copy(HERE / "programs" / "files.py", project)
+        python = StackBuilder().build("python=3.12")
+        compare = [ENVCHECK, "compare", python, python, "--", "python", "files.py"]
+        many, few = (cpu_seconds([*compare, str(files)], project, self.env) for files in (10_000, 1000))
+        times = {"`compare` of 10,000 written files, in CPU time": many, "of 1,000": few}
+        ratio(times, *times, 12)
+        with open(project / "data/large.bin", "wb") as stream:
+            stream.truncate(20 * 10**9)
+        for number in range(50_000):
+            (project / f"data/{number}.txt").write_text("1")
+        seconds = medians({"compare": [*compare, "1"]}, project, self.env, 3)["compare"]
+        print(f"a whole `compare` beside 20 GB of data and 50,000 small files: {seconds:.2f} s; the target is 2 s")
+        shutil.rmtree(project)
 
     def cluster(self) -> None:
         once([sys.executable, HERE / "cluster.py", self.stack()], self.folder, self.env)
@@ -305,6 +322,7 @@ if __name__ == "__main__":
             "lock",
             "watch",
             "results",
+            "trial",
             "pack",
             "cluster",
             "corpus",

@@ -1,5 +1,6 @@
 """Time commands side by side."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -18,6 +19,15 @@ def peak_megabytes(command: Command, cwd: Path, env: Mapping[str, str]) -> float
     """The most memory that a command held."""
     once([sys.executable, "-c", _PEAK, *command], cwd, env)
     return int((cwd / "output.log").read_text().split()[-1]) / 1024
+
+
+def cpu_seconds(command: Command, cwd: Path, env: Mapping[str, str]) -> float:
+    """The processor time that a command and its children took, after a warm-up."""
+    once(command, cwd, env)
+    before = os.times()
+    once(command, cwd, env)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def once(command: Command, cwd: Path, env: Mapping[str, str]) -> float:

@@ -58,6 +58,20 @@ def test_a_folder_beside_the_project_can_be_emptied_and_threads_have_their_locks
     assert names(result) == {"stdout", "../out/old.ckpt"} and user.read("../out/old.ckpt") == "a week of work"
 
 
+@pytest.mark.parametrize("way", ["overlay", "copy"])
+@pytest.mark.parametrize(
+    "writing", ["open('linked/top.txt', 'w').write('14')", "os.system('echo 14 > ../disk/top.txt')"]
+)
+def test_a_write_through_a_link_or_by_a_child_is_a_result_and_changes_nothing(nobody_for, python, way, writing):
+    user = nobody_for(way)
+    table = user.write("../disk/top.txt", "270")
+    (user.folder / "linked").symlink_to(table.parent)
+    user.write("main.py", f"import os\n{writing}\n")
+    result = user("compare", python, python, "--", "python", "main.py")
+    assert table.read_text() == "270"
+    assert result.code == 0 and [name.split("/")[-1] for name in names(result)] == ["top.txt"]
+
+
 @pytest.mark.parametrize(
     ("writing", "has_landlock", "version"),
     [

@@ -22,6 +22,15 @@ def test_revive_tries_the_authors_lock_first_and_leaves_it(user, index, base_pyt
     assert report["lock"] == "pylock.requirements.toml" and user("verify", "--no-probes").code == 0
 
 
+def test_revive_leaves_a_published_table_beside_the_project_and_compares_it(user, index):
+    user.write("requirements.txt", "labcalc==1.0\n")
+    table = user.write("../results/table.csv", "14")
+    user.write("main.py", "import labcalc\nopen('../results/table.csv', 'w').write(str(labcalc.top(250)))\n")
+    result = user("revive", "--as-of", "2024-01-01", *MAIN)
+    assert table.read_text() == "14"
+    assert result.code == 1 and result.json["results"] == [{"name": "../results/table.csv", "status": "different"}]
+
+
 def test_revive_keeps_the_other_platforms_and_a_failure_replaces_no_lock(user, index, base_python):
     user.write("requirements.txt", "labcalc==1.0\n")
     user("lock", "--no-prove", "--python", base_python, "-p", "linux-64", "-p", "osx-arm64", check=True)

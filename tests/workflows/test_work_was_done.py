@@ -166,6 +166,17 @@ def test_upgrade_keeps_a_cache_in_the_home_folder_from_fooling_it_and_harms_noth
     assert [item["name"] for item in report["held_back"]] == ["labcalc"] and user.read("results/old.ckpt") == "a week"
 
 
+@pytest.mark.parametrize("left", ["", "270"])
+def test_revive_takes_a_published_result_from_the_commit(user, index, left):
+    user.write("requirements.txt", "labcalc==1.0\n")
+    user.write("table.csv", "14")
+    user.write("main.py", f"{START}{COMPUTE.format('table.csv')}\n")
+    commit(user)
+    user.write("table.csv", left)  # The user's own run has emptied or written it since.
+    result = user("revive", "--as-of", "2024-01-01", *MAIN)
+    assert result.code == 1 and result.json["results"] == [{"name": "table.csv", "status": "different"}]
+
+
 def test_revive_does_not_take_a_loaded_result_for_a_reproduced_one(user, index):
     user.write("requirements.txt", "labcalc==1.0\n")
     user.write("fit.json", "14")
