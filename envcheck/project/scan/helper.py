@@ -13,7 +13,7 @@ from envcheck.base.faults import Api
 from envcheck.base.files import scratch
 from envcheck.base.usage import FileUsage
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; from envcheck.usage.helper import serve; serve(sys.argv[1])"
+_START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve(sys.argv[1])"
 
 
 @contextlib.contextmanager
