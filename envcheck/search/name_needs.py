@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 from packaging.specifiers import SpecifierSet
 
@@ -57,8 +57,16 @@ class NameNeeds:
     needs: list[Need] = field(default_factory=list)
     set_aside: list[Reason] = field(default_factory=list)
 
-    def gather(self, usage: Usage, is_side_code: Callable[[str], bool]) -> None:
-        """Take the files one by one, those that suit the newest releases first, so that a stale one cannot win."""
+    def gather(
+        self,
+        usage: Usage,
+        is_side_code: Callable[[str], bool],
+        has_solution: Callable[["NameNeeds"], bool] = lambda needs: True,
+    ) -> None:
+        """Take the files one by one, those that suit the newest releases first, so that a stale one cannot win.
+
+        `has_solution` is asked whenever a file narrows the choice, since the history does not know what fits together.
+        """
         files = {
             file: list(self._needs_in(file, found, usage))
             for file, found in usage.files.items()
@@ -76,7 +84,10 @@ class NameNeeds:
             for need in needs:
                 package = need.history.package
                 merged[package] = merged.get(package, self.allowed(package)) & need.mask
-            if all(merged.values()) and self.pythons(merged):
+            can_be_met = all(merged.values()) and bool(self.pythons(merged))
+            if can_be_met and merged != self.masks:
+                can_be_met = has_solution(replace(self, masks=merged, needs=self.needs + needs))
+            if can_be_met:
                 self.masks, self.needs = merged, self.needs + needs
             else:
                 stale_files = {file, *(item.file for item in self.set_aside)}
@@ -119,10 +130,13 @@ class NameNeeds:
 
     def _needs_in(self, file: str, found: FileUsage, usage: Usage) -> Iterator[Need]:
         for name, lines in (*found.names.items(), *found.keywords.items()):
-            is_used = name.partition("(")[0] in usage.names and name.partition(".")[0] not in usage.local
             history = self.histories.of_name(name)
             # What was only read sets no limit ahead of a trial, which then confirms it.
-            if not is_used or history is None or history.is_read or self._is_backported(name, history):
+            if name.partition("(")[0] not in usage.names or history is None or history.is_read:
+                continue
+            # A module of the project may be meant, through `sys.path`, unless a package of that name is declared.
+            may_be_own = name.partition(".")[0] in usage.local and history.package not in self._declared
+            if may_be_own or self._is_backported(name, history):
                 continue
             # A keyword that came and went with its function adds nothing.
             usual = history.having(name.partition("(")[0]) if "(" in name else history.every
@@ -131,6 +145,10 @@ class NameNeeds:
         python = self.histories.of_package("python")
         if python and (found.python_2 or found.python_3):
             yield Need(python, "", 1 if found.python_2 else python.every - 1, file, 1)
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        return set(map(_package_of, self.requirements))
 
     def _is_backported(self, name: str, history: History) -> bool:
         """A declared package may bring a module of the standard library to a Python that lacks it."""

@@ -6,8 +6,8 @@ that must stay as they were on a day when it all worked.
 """
 
 import datetime
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
@@ -15,6 +15,7 @@ from envcheck.base.bisection import Answer, gallop
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution, NoUploadTimes
 from envcheck.base.platforms import series
 from envcheck.base.text import some
+from envcheck.base.usage import Usage
 from envcheck.check.catalog.ranges import within
 from envcheck.check.history import Cause, Series
 from envcheck.check.reasons import Reason, Why
@@ -106,6 +107,24 @@ class WorkingStackSearch:
             if not unmet:
                 return solution, [*self._held_by_code(solution), *held]
             self.limits |= unmet
+
+    def has_solution(self, needs: NameNeeds) -> bool:
+        """Return whether some stack without a known fault meets some needs. The search stays as it is."""
+        try:
+            replace(self, needs=needs, limits={}, _newest={}).solve()
+        except (NoSolution, InstallFailed, Unavoidable):
+            return False
+        return True
+
+    def gather_needs(self, usage: Usage, is_side_code: Callable[[str], bool]) -> None:
+        """Take the needs of all files. Where they leave no solution, those that need the oldest releases give way."""
+        of_all = NameNeeds(self.needs.histories, self.requirements, self.needs.fixed_python)
+        of_all.gather(usage, is_side_code)
+        self.needs.gather(Usage(), is_side_code)  # Only the project's bounds so far.
+        if self.has_solution(of_all) or not self.has_solution(self.needs):
+            self.needs = of_all
+        else:
+            self.needs.gather(usage, is_side_code, self.has_solution)
 
     def revive(self) -> tuple[Solution, list[Held]]:
         """Return a solution that works, and the packages that it holds back."""

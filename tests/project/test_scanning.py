@@ -10,6 +10,7 @@ from envcheck.check.catalog.entry import read_entry
 from envcheck.check.catalog.examples import misjudged_calls
 from envcheck.check.catalog.patterns import parse_api
 from envcheck.project.scan.files import source_files
+from envcheck.project.scan.helper import scanned_elsewhere
 from envcheck.project.scan.matching import Matcher
 from envcheck.project.scan.parsing import parse
 from envcheck.project.scan.scanning import scan_source
@@ -160,3 +161,14 @@ def test_other_processes_find_the_same(tmp_path, monkeypatch):
     monkeypatch.setattr(scanning, "usable_cores", lambda: 3)
     assert scanning.scan_files(dict.fromkeys(map(str, paths), 2**20), ()) == alone
     assert "numpy.name3" in alone[str(paths[3])].names
+    with scanned_elsewhere([list(alone)], ()) as collect:
+        assert collect() == alone
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_guard"),
+    [("satisfies('scikit-learn>=1.3')", True), ("check_dependencies('torch')", True), ("mode == 'n=3'", False)],
+)
+def test_a_name_under_a_test_of_a_requirement_is_not_needed(condition, is_guard):
+    found = scan_source(f"if {condition}:\n    pass\nelse:\n    from sklearn.utils.fixes import delayed", Matcher([]))
+    assert ("sklearn.utils.fixes.delayed" not in found.names) == is_guard

@@ -145,9 +145,11 @@ def search_in(
 ):
     requirements = tuple(map(pip_line, lines))
     needs = NameNeeds(Histories(), requirements, python_is)
-    needs.gather(usage or Usage(), lambda file: False)
     session, known = world.session(budget=Budget(trials)), KnownFaults(faults, Policy(), None, {})
-    return WorkingStackSearch(session, requirements, needs, known, [Program(failures_on)], TODAY, NoExplainer(), **more)
+    oracles = [Program(failures_on)]
+    search = WorkingStackSearch(session, requirements, needs, known, oracles, TODAY, NoExplainer(), **more)
+    search.gather_needs(usage or Usage(), lambda file: False)
+    return search
 
 
 def held_back(search):
@@ -285,6 +287,18 @@ def test_a_package_that_a_name_holds_back_has_that_line_as_its_reason():
 def test_a_stale_file_that_cannot_run_with_the_rest_is_set_aside(usage, more, why):
     search = search_in(DatedWorld(), usage=usage, **more)
     assert (held_back(search), [(item.file, item.why) for item in search.needs.set_aside]) == ({}, [("a.py", why)])
+
+
+def test_a_file_gives_way_where_only_the_solver_knows_that_its_release_does_not_fit():
+    world = DatedWorld(needs={("beta", version): {"alpha": ">=1.4"} for version in numbered(10)})
+    search = search_in(world, usage=using(a=["alpha.ancient"], b=["alpha.old"]))
+    assert (held_back(search), [item.file for item in search.needs.set_aside]) == ({"alpha": "1.5"}, ["a.py"])
+
+
+@pytest.mark.parametrize(("lines", "needed"), [(NAMES, ["alpha.old"]), (["beta"], [])])
+def test_a_module_of_the_project_does_not_hide_a_declared_package_of_its_name(lines, needed):
+    usage = replace(using(main=["alpha.old"]), local=frozenset({"alpha"}))
+    assert [need.name for need in search_in(DatedWorld(), lines=lines, usage=usage).needs.needs] == needed
 
 
 def test_a_failure_that_is_no_matter_of_versions_ends_the_search_at_once():

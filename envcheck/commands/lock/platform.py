@@ -147,9 +147,14 @@ def _search(job: Job, resolver: Resolver, session: Session, wanted: list[Require
     faults = [fault for fault in case.faults if fault.is_fault]
     known = KnownFaults(faults, case.policy, machine.cpu()[1] if is_native else None, kept)
 
+    today = job.as_of or datetime.datetime.now(datetime.UTC)
     needs = NameNeeds(case.histories, wanted, resolver.python or None)
-    needs.gather(case.policy.usage, lambda file: is_side_code(file, job.manifest.project or case.project.own_name))
-    set_aside = tuple(case.policy.rated(needs.set_aside))
+    reader = Explainer(case.histories, resolver)
+    revival = WorkingStackSearch(session, tuple(wanted), needs, known, (), today, reader, case.policy.usage.local)
+    own_name = job.manifest.project or case.project.own_name
+    with resolver.progress.step(f"Solving for {resolver.platform}"):
+        revival.gather_needs(case.policy.usage, lambda file: is_side_code(file, own_name))
+    set_aside = tuple(case.policy.rated(revival.needs.set_aside))
     if refusals := [item for item in set_aside if item.severity == "error"]:
         raise Refused(refusals)
 
@@ -158,9 +163,7 @@ def _search(job: Job, resolver: Resolver, session: Session, wanted: list[Require
     oracles: list[Oracle[object]] = [imports]
     if job.command:
         oracles.append(CommandOracle(tuple(shell_command(job.command)), COMMAND_SECONDS, is_proof=True))
-    today = job.as_of or datetime.datetime.now(datetime.UTC)
-    reader = Explainer(case.histories, resolver)
-    revival = WorkingStackSearch(session, tuple(wanted), needs, known, oracles, today, reader, case.policy.usage.local)
+    revival = replace(revival, oracles=oracles)
 
     def proof_for(candidate: Candidate) -> Oracle[Proof]:
         return ProofOracle(imports, session.run(candidate, imports).seen(), job.command)

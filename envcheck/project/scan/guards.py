@@ -8,8 +8,10 @@ from functools import lru_cache
 _TEST_WORDS = re.compile(
     r"(?i)version|^ver$|_ver$|^(is_?)?py_?(thon)?_?\d|^ispy|pypy|type_checking|^mypy$|hasattr|getattr|find_spec|^dir$"
     r"|^modules$|^(has|have|use|with|no)_|available|installed|import|platform|system|win(dows|32)|darwin|linux|posix"
-    r"|^nt$|_(ge|gt|le|lt)_?\w*\d|^[a-z]+_?\d+_\d|skip|xfail|raises|suppress|^requires?(_|$)|^needs_"
+    r"|^nt$|_(ge|gt|le|lt)_?\w*\d|^[a-z]+_?\d+_\d|skip|xfail|raises|suppress|^requires?(_|$)|^needs_|dependenc"
 )
+# The name of a platform, or a requirement such as `numpy>=2`.
+_TEST_TEXT = re.compile(r"nt|posix|win32|darwin|linux|[\w.-]* ?([<>]=?|[=!~]=) ?\d[\d.*,<>=! ]*")
 _EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 
 
@@ -20,7 +22,7 @@ def is_guard(test: ast.expr) -> bool:
             word = node.id
         elif isinstance(node, ast.Attribute):
             word = node.attr
-        elif isinstance(node, ast.Constant) and node.value in ("nt", "posix", "win32", "darwin", "linux"):
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _TEST_TEXT.fullmatch(node.value):
             return True
         else:
             continue
