@@ -56,6 +56,7 @@ class NameNeeds:
     masks: Masks = field(default_factory=dict)
     needs: list[Need] = field(default_factory=list)
     set_aside: list[Reason] = field(default_factory=list)
+    _allowed: Masks = field(default_factory=dict, init=False)
 
     def gather(
         self,
@@ -105,6 +106,11 @@ class NameNeeds:
 
     def allowed(self, package: str) -> Mask:
         """Return the series that the project's own lines leave open. All of them, if it pins one that is not known."""
+        if package not in self._allowed:
+            self._allowed[package] = self._left_open(package)
+        return self._allowed[package]
+
+    def _left_open(self, package: str) -> Mask:
         history = self.histories.of_package(package)
         if history is None:
             return 0

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from pathlib import PurePath
 from typing import TypeVar
@@ -20,8 +20,10 @@ class Pairing:
         self.first, self.second = first, second
         self.statements: dict[int, int] = {}
         self.edited: set[int] = set()  # The first's statements whose partner has another text.
-        for name, other in self._files():
-            self._pair_statements(name, other)
+        files = _by_file(first), _by_file(second)
+        for name, other in paired(list(files[0]), list(files[1]), str, lambda name: PurePath(name).suffix):
+            if name and other:
+                self._pair_statements(files[0][name], files[1][other])
         processes = paired(
             list(enumerate(first.processes)), list(enumerate(second.processes)), lambda item: item[1], len
         )
@@ -38,23 +40,17 @@ class Pairing:
             partners.append(queue.popleft() if queue else None)
         return partners
 
-    def _files(self) -> Iterator[tuple[str, str]]:
-        names = (list(dict.fromkeys(item.file for item in record.statements)) for record in (self.first, self.second))
-        for name, other in paired(next(names), next(names), str, lambda name: PurePath(name).suffix):
-            if name and other:
-                yield name, other
-
-    def _pair_statements(self, name: str, other: str) -> None:
-        indexes, texts = [], []
-        for record, file in ((self.first, name), (self.second, other)):
-            own = [index for index, item in enumerate(record.statements) if item.file == file]
-            indexes.append(sorted(own, key=lambda index: record.statements[index].line))
-            texts.append([code_of(record, index) for index in indexes[-1]])
+    def _pair_statements(self, ours: list[int], theirs: list[int]) -> None:
+        """Pair the statements of one file. One that has not been touched needs no look at each one's text."""
+        if _as_written(self.first, ours) == _as_written(self.second, theirs):
+            self.statements.update(zip(ours, theirs, strict=True))
+            return
+        texts = [code_of(self.first, index) for index in ours], [code_of(self.second, index) for index in theirs]
         if texts[0] == texts[1]:
-            self.statements.update(zip(*indexes, strict=True))
+            self.statements.update(zip(ours, theirs, strict=True))
             return
         for action, start, end, other_start, other_end in SequenceMatcher(None, texts[0], texts[1]).get_opcodes():
-            old, new = indexes[0][start:end], indexes[1][other_start:other_end]
+            old, new = ours[start:end], theirs[other_start:other_end]
             if action == "equal":
                 self.statements.update(zip(old, new, strict=True))
             else:
@@ -69,6 +65,19 @@ class Pairing:
                 self.statements[index] = partner
                 self.edited.add(index)
                 new = new[new.index(partner) + 1 :]
+
+
+def _by_file(record: Record) -> dict[str, list[int]]:
+    """Return the indexes of each file's statements, in the order of their lines."""
+    files: dict[str, list[int]] = defaultdict(list)
+    for index, item in enumerate(record.statements):
+        files[item.file].append(index)
+    return {file: sorted(own, key=lambda index: record.statements[index].line) for file, own in files.items()}
+
+
+def _as_written(record: Record, indexes: list[int]) -> tuple[object, ...]:
+    statements = [record.statements[index] for index in indexes]
+    return statements, record.sources.get(statements[0].file)
 
 
 def _role(statement: Statement) -> tuple[object, ...]:

@@ -35,6 +35,7 @@ class Steps:
     sources: dict[str, tuple[str, ...]] = field(default_factory=dict)
     processes: list[str] = field(default_factory=list)
     _by_line: dict[tuple[str | None, int], int] = field(default_factory=dict)
+    _sizes: dict[str, int] = field(default_factory=dict)
     _by_pid: dict[int, int] = field(default_factory=dict)
 
     def locate(self, file: str | None, line: int) -> int | None:
@@ -61,9 +62,10 @@ class Steps:
     def keep_rows(self, file: str, rows: Sequence[str]) -> None:
         """Keep a file's lines, if there is room. Records and pages show them to others, so secrets are hidden."""
         self.sources[file] = ()
-        size = sum(len(row) for kept in (rows, *self.sources.values()) for row in kept)
-        if size < _MOST_SOURCE_BYTES:
+        self._sizes[file] = 0
+        if sum(map(len, rows)) + sum(self._sizes.values()) < _MOST_SOURCE_BYTES:
             self.sources[file] = tuple(map(hidden_in_code, rows))
+            self._sizes[file] = sum(map(len, self.sources[file]))
 
     def add_step(self, event: Event, row: bytes) -> None:
         index = self.locate(event.file, event.line)
