@@ -5,6 +5,7 @@ from support.running import ROOT
 
 TORCH = "python=3.12 conda:pytorch-cpu>=2.9 conda:numpy"
 OLD_PYTHON = "python=3.11 conda:pytorch-cpu>=2.9 conda:numpy"
+OLDEST_TORCH = "python=3.11 conda:pytorch-cpu=2.4 conda:numpy=1.26 conda:setuptools"
 BAD_JAX = "python=3.11 jax==0.10.2 jaxlib==0.10.2 numpy==2.4.6 scipy==1.17.1"
 GOOD_JAX = "python=3.12 jax==0.12.2 jaxlib==0.12.2 numpy==2.5.5 scipy==1.18.1"
 HEAD = "import torch, torch.nn.functional as F\nfrom planting import *\ntorch.manual_seed(0)\n"
@@ -111,6 +112,25 @@ def test_each_planted_fault_is_found_at_its_line_with_a_way_round(audit):
     assert [line for line, way in expected.items() if way not in found[line]] == []
     messages = " ".join(item["message"] for item in result.errors)
     assert "strides [126, 1, 21, 3]" in messages and "[2999, 2999]" in messages and "input 1 after the call" in messages
+
+
+@pytest.mark.slow
+def test_the_oldest_torch_has_its_compiled_graphs_and_its_complex_numbers_checked(audit):
+    script = """forward = faulty_compiler(lambda answers, inputs: last_item(answers[0]))
+torch.compile(lambda x: x * 2, backend=forward)(torch.ones(3))
+torch.full((16,), 3 + 1j, dtype=torch.complex128) / torch.full((16,), torch.inf, dtype=torch.float64)
+"""
+    assert sorted(wrong_lines(audit(OLDEST_TORCH, HEAD + script))) == [5, 6]
+
+
+@pytest.mark.slow
+def test_a_nan_that_compiled_code_loses_is_wrong_unless_a_step_has_overflowed(audit):
+    script = """import jax, jax.numpy as jnp
+jax.config.update("jax_enable_x64", True)
+jax.jit(lambda x: jnp.exp(jnp.sqrt((x * x).sum()) * jnp.nan))(jnp.array([1.2, 0.7, 2.5]))
+jax.jit(lambda x: jnp.log(jnp.exp(x)))(jnp.array([1000.0, 1.0]))
+"""
+    assert list(wrong_lines(audit("python=3.11 jax==0.6.2 jaxlib==0.6.2 numpy==2.2.6", script))) == [3]
 
 
 def test_a_fault_that_does_not_repeat_blames_no_library_and_a_comment_accepts_one(audit):
@@ -238,6 +258,8 @@ def test_float64_and_integers_are_held_to_numpy_or_named(audit):
 with planted("cumsum", last_item, types=[torch.int64]): whole.cumsum(0)
 with planted("mul_.Tensor", last_item, types=[torch.float64]): wide.clone().mul_(wide)
 wide.erfinv(), whole.to(torch.int8).sigmoid(), whole.sum(), torch.arange(-3.5, 0, 1.7, dtype=torch.int64)
+edges = torch.tensor([0, 1e308, torch.inf, torch.nan, -1 - 0j, 1e-308j], dtype=torch.complex128)
+edges[:, None] / edges, edges[:, None] * edges, edges.exp(), edges.sum(), edges + 1j
 """
     result = audit(TORCH, HEAD + script)
     repeated = [item["name"] for item in result.json["operations"]["unchecked"] if "own kernel" in item["reason"]]

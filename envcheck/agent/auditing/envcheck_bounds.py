@@ -31,12 +31,12 @@ class Terms(object):
         self.is_lenient = False  # Where the reference is not finite, any answer will do.
 
 
-def terms_of_steps(inputs, length):
-    # type: (list[Any], float) -> Terms
+def terms_of_steps(inputs, length, may_have_overflowed):
+    # type: (list[Any], float, bool) -> Terms
     """Return the terms of a compiled function. Its narrow types show when its steps are rounded."""
     terms = Terms(inputs, length=min(length, 2**16))
     # A compiler may keep more bits on the way, and so avoid an overflow. It must hand on a NaN that it is given.
-    terms.is_lenient = all(numpy.isfinite(item).all() for item in terms.inputs)
+    terms.is_lenient = may_have_overflowed and all(numpy.isfinite(item).all() for item in terms.inputs)
     return terms
 
 

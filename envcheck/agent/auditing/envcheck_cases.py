@@ -249,6 +249,7 @@ class CompiledCase(Case):
     """A call of compiled code. Its reference is the same code step by step, and rounding is put into every step."""
 
     length = 1.0  # Of the longest sum that the steps have taken.
+    may_have_overflowed = True
 
     def step_by_step(self, values, way=None):
         # type: (list[Any], int | None) -> list[Any]
@@ -261,7 +262,7 @@ class CompiledCase(Case):
 
     def terms(self, found):
         # type: (list[Any]) -> bounds.Terms
-        return bounds.terms_of_steps(self.values, self.length)
+        return bounds.terms_of_steps(self.values, self.length, self.may_have_overflowed)
 
     def alternatives(self, terms):
         # type: (bounds.Terms) -> Iterator[list[Any]]

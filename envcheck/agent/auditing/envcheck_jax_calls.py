@@ -95,7 +95,7 @@ class Computation(CompiledCase):
         # type: (list[Any], int | None) -> list[Any]
         steps = Steps(self.device, way)
         outputs = self.found_in(steps.run(self.jaxpr, self._arguments(values)))
-        self.length = steps.length
+        self.length, self.may_have_overflowed = steps.length, steps.has_overflowed
         self.gap = ledger.ONLY_REPEATED if steps.steps == steps.own_steps == 1 else steps.gap
         return [item and item.values for item in outputs]
 

@@ -61,6 +61,7 @@ class Steps(object):
         # type: (Any, int | None) -> None
         self.device, self.way, self.length = device, way, 1.0
         self.gap = ""  # Why the run is no whole reference.
+        self.has_overflowed = False  # Whether a step has made an infinity or a NaN of finite numbers.
         self.steps = self.own_steps = 0  # All, and those that the program's own kernel has computed.
         self.seconds = 0.0  # Of the steps that needed no compiling.
         try:
@@ -104,6 +105,7 @@ class Steps(object):
             shapes = [[item.shape for item in arrays] for arrays in (inputs, outputs)]
             self.length = max(self.length, bounds.length_of_sums(*shapes))
         outputs = [self._rounded(item, variable.aval, name) for item, variable in zip(outputs, equation.outvars)]
+        self.has_overflowed = self.has_overflowed or (not _are_finite(outputs) and _are_finite(inputs))
         self.seconds += (time.time() - began) * (compiled == len(_COMPILED))
         return outputs
 
@@ -190,6 +192,11 @@ class Steps(object):
         if self.device.platform != "cpu" and name in _SUMS[:2]:
             bits = min(bits, bounds.TF32)
         return bounds.coarsened(numpy.asarray(value, _wider(value.dtype)), bits, self.way).astype(kind.dtype)
+
+
+def _are_finite(arrays):
+    # type: (list[Any]) -> bool
+    return all(numpy.isfinite(item).all() for item in arrays if str(item.dtype) in bounds.BITS)
 
 
 def _wider(dtype):

@@ -75,6 +75,9 @@ _BY_SETTINGS = {
     "transpose": lambda settings, array: array.transpose(settings["permutation"]),
     "concatenate": lambda settings, *arrays: numpy.concatenate(arrays, settings["dimension"]),
     "iota": _counted,
+    "rev": lambda settings, array: numpy.flip(array, tuple(settings["dimensions"])),
+    "div": lambda settings, first, second: first / second if first.dtype.kind == "f" else None,
+    "integer_pow": lambda settings, array: array ** settings["y"] if array.dtype.kind == "f" else None,
     "reduce_sum": lambda settings, array: array.sum(tuple(settings["axes"])),
 }  # type: dict[str, Callable[..., Any]]
 

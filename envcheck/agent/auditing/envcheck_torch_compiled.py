@@ -169,7 +169,9 @@ def _audit_graphs():
         if compiled is None or getattr(function, "__self__", function) is graph:
             return function
         compiled.function = function
-        return functools.wraps(function, ())(lambda *inputs: compiled.call(*inputs))
+        checked = functools.wraps(function, ())(lambda *inputs: compiled.call(*inputs))
+        vars(checked).pop("_torchdynamo_orig_callable", None)  # Older releases would call that one instead.
+        return checked
 
     holder.call_user_compiler = call_user_compiler
 

@@ -12,7 +12,7 @@ import torch
 from envcheck_cases import Case, Held, Slot, filled, leaves_of, mapped, need_room, spelled
 from envcheck_torch import as_numpy
 from envcheck_torch_definitions import attention_by_math, definition_of
-from envcheck_torch_twins import twin_of
+from envcheck_torch_twins import complex_twin_of, twin_of
 
 MYPY = False
 if MYPY:
@@ -209,9 +209,9 @@ class Operation(Case):
         changed = self._slots(changed_arguments(self.operation))
         if changed:
             first = len(outputs) - len(values) + changed[0]
-        twin = None
-        if not any(item.dtype.kind == "c" for item in values + [outputs[first]]):
-            twin = twin_of(self.short, filled(self.given, values), outputs[first])
+        is_complex = any(item.dtype.kind == "c" for item in values + [outputs[first]])
+        find_twin = complex_twin_of if is_complex else twin_of
+        twin = find_twin(self.short, filled(self.given, values), outputs[first])
         if twin is not None:
             return outputs[:first] + [twin] + outputs[first + 1 :]
         if all(_is_dense(item) for item in self.inputs):

@@ -18,6 +18,7 @@ _ITEM_BY_ITEM = {name: name for name in _SAME_NAME.split()}
 _ITEM_BY_ITEM.update(sub="subtract", mul="multiply", div="true_divide", neg="negative", pow="power", atan2="arctan2")
 _ITEM_BY_ITEM.update(eq="equal", ne="not_equal", lt="less", le="less_equal", gt="greater", ge="greater_equal")
 _ITEM_BY_ITEM.update(mm="matmul", bmm="matmul", mv="matmul", dot="matmul", acos="arccos", asin="arcsin", atan="arctan")
+_FOR_COMPLEX = "add sub mul div neg exp mm bmm mv dot sum mean cat stack clone flip index full zeros ones"
 _PLAIN_SETTINGS = {"alpha": 1, "rounding_mode": None}
 
 
@@ -139,6 +140,13 @@ def twin_of(name, given, like):
         return None
 
 
+def complex_twin_of(name, given, like):
+    # type: (str, Given, Any) -> Any
+    """The same for complex numbers. Each library has its own branch cuts, and its own forms of what is not finite."""
+    twin = twin_of(name, given, like) if name in _FOR_COMPLEX.split() and like.dtype.kind == "c" else None
+    return None if twin is None else numpy.where(numpy.isfinite(twin), twin, like)
+
+
 def _answer_to(name, given, like):
     # type: (str, Given, Any) -> Any
     if name == "arange" and like.dtype.kind != "f" and any(isinstance(item, float) for item in given.values()):
@@ -149,8 +157,8 @@ def _answer_to(name, given, like):
         return None
     function = getattr(numpy, _ITEM_BY_ITEM[name])
     operands = [numpy.asarray(item) for item in list(given.values())[: function.nin]]
-    if like.dtype.kind == "f":
-        return function(*[item.astype("float64") for item in operands])
+    if like.dtype.kind in "fc":
+        return function(*[item.astype("complex128" if like.dtype.kind == "c" else "float64") for item in operands])
     # Each library has its own rules for the type in which it compares or divides unlike operands.
     if not all(numpy.array_equal(item.astype(operands[0].dtype), item) for item in operands):
         return None
