@@ -114,13 +114,42 @@ def test_each_planted_fault_is_found_at_its_line_with_a_way_round(audit):
     assert "strides [126, 1, 21, 3]" in messages and "[2999, 2999]" in messages and "input 1 after the call" in messages
 
 
+def test_a_graph_is_held_to_its_function_unless_calling_that_has_an_effect(audit):
+    script = """class Changing:
+    def __init__(self, x): self.x, self.calls = x, []
+    def counted(self):
+        self.calls.append(1)
+        return self.x + 1
+    def doubled(self, *more, factor=2):
+        return self.x.mul_(factor), more[0] + 1
+    def with_another(self, other):
+        return other, self.x * (2 if torch.compiler.is_compiling() else 3)
+def misled(x):
+    return x * (3 if torch.compiler.is_dynamo_compiling() else 2)
+thing = Changing(torch.ones(3))
+for method, arguments in ((thing.counted, ()), (thing.doubled, (thing.x + 1,)), (thing.with_another, (thing.x * 9,))):
+    torch.compile(method, backend="aot_eager")(*arguments)
+inner = torch.compile(lambda x: x.sin(), backend="aot_eager")
+torch.compile(lambda x: inner(x) + 1, backend="aot_eager")(thing.x)
+assert torch._dynamo.utils.counters["stats"]["unique_graphs"] == 4
+assert thing.calls == [1] and thing.x.tolist() == [2, 2, 2]
+torch.compile(misled, backend="aot_eager")(thing.x)
+"""
+    assert list(wrong_lines(audit(TORCH, HEAD + script))) == [22]
+
+
 @pytest.mark.slow
 def test_the_oldest_torch_has_its_compiled_graphs_and_its_complex_numbers_checked(audit):
     script = """forward = faulty_compiler(lambda answers, inputs: last_item(answers[0]))
 torch.compile(lambda x: x * 2, backend=forward)(torch.ones(3))
 torch.full((16,), 3 + 1j, dtype=torch.complex128) / torch.full((16,), torch.inf, dtype=torch.float64)
+def chained(x):
+    parts = [x]
+    parts.extend(parts[-1] * 2 for _ in range(3))
+    return torch.cat(parts)
+torch.compile(chained, backend="aot_eager")(torch.ones(3))
 """
-    assert sorted(wrong_lines(audit(OLDEST_TORCH, HEAD + script))) == [5, 6]
+    assert sorted(wrong_lines(audit(OLDEST_TORCH, HEAD + script))) == [5, 6, 11]
 
 
 @pytest.mark.slow

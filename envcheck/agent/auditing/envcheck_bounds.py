@@ -102,7 +102,7 @@ class _Output(object):
         self.is_exact = not is_inexact(found)
         self.spread = numpy.zeros(found.shape)
         self.surprises = []  # type: list[int]
-        self.error = _distance(found, expected)
+        self.error = distance(found, expected)
         self.least = 0.0 if self.is_exact else _first_bound(form, expected, terms)
         if not self.is_exact:
             overflows = numpy.isinf(found) & (abs(expected) + self.least >= _LARGEST.get(form, 3.38e38))
@@ -126,7 +126,7 @@ class _Output(object):
         if alternative is None or alternative.shape != self.expected.shape:
             moved = numpy.full(self.expected.shape, numpy.inf)
         else:
-            moved = _distance(alternative, self.expected)
+            moved = distance(alternative, self.expected)
         self.surprises.append(int((moved > self.bound()).sum()))
         self.spread = numpy.maximum(self.spread, moved)
 
@@ -138,16 +138,16 @@ class _Output(object):
         return bool(is_within_reach and is_wrong.sum() <= sum(self.surprises[4:]))
 
 
-def _distance(found, expected):
+def distance(found, expected):
     # type: (Any, Any) -> Any
     """Return how far apart the items are. Two that are not finite agree, unless they are opposite infinities."""
-    distance = abs(widened(found) - widened(expected))
+    gaps = abs(widened(found) - widened(expected))
     if not is_inexact(found) and not is_inexact(expected):
-        return numpy.where(found == expected, 0.0, numpy.maximum(distance, 1.0))
-    if numpy.isfinite(distance).all():
-        return distance
+        return numpy.where(found == expected, 0.0, numpy.maximum(gaps, 1.0))
+    if numpy.isfinite(gaps).all():
+        return gaps
     are_alike = ~numpy.isfinite(found) & ~numpy.isfinite(expected) & (found != -widened(expected))
-    return numpy.where(are_alike, 0.0, numpy.nan_to_num(distance, nan=numpy.inf, posinf=numpy.inf))
+    return numpy.where(are_alike, 0.0, numpy.nan_to_num(gaps, nan=numpy.inf, posinf=numpy.inf))
 
 
 def _first_bound(form, expected, terms):

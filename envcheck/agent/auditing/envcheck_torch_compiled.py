@@ -14,6 +14,7 @@ import numpy
 import torch
 from envcheck_cases import check, need_room, with_slots
 from envcheck_imports import after_import
+from envcheck_torch_capture import held_to_its_function, plain_call_of, refuse_compiling
 from envcheck_torch_graphs import Graph, floats_in
 from envcheck_torch_mode import CURRENT
 from envcheck_torch_operations import held, need_plain
@@ -34,6 +35,7 @@ class Compiled(object):
         # type: (Any, Any) -> None
         self.plain = torch.fx.GraphModule(graph, copy.deepcopy(graph.graph))
         self.function = None  # type: Any
+        self.first_call = plain_call_of(output)
         self.code, self.key = output.root_tx.f_code, ("torch.compile", next(_NUMBERS))
         function = re.sub(r"^torch_dynamo_resume_in_(.*)_at_\d+$", r"\1", self.code.co_name)
         is_model = "_dynamo" in self.code.co_filename  # One of torch's own is wrapped in a function of the compiler's.
@@ -51,6 +53,7 @@ class Compiled(object):
         """The program's own call is left as it is. The checks have calls of their own."""
         calls = ledger.calls_of(self.key, self.name, self._place())
         case = calls.attempt(self._check, arguments, calls) if calls.is_due() else None
+        self.first_call = None
         answers = self.function(*arguments)
         taking = [item for item in floats_in(answers) if item.grad_fn is not None] if case else []
         waiting = [case]
@@ -85,9 +88,17 @@ class Compiled(object):
             outputs = self._audited_steps(case, calls)
             memories = {item.untyped_storage().data_ptr() for item in tensors}
             pairs = zip(outputs[len(outputs) - len(inputs) :], case.values)
-            if len(memories) < len(tensors) and not all(numpy.array_equal(*pair) for pair in pairs):
+            changes_inputs = not all(numpy.array_equal(*pair) for pair in pairs)
+            if len(memories) < len(tensors) and changes_inputs:
                 raise ledger.Unchecked("it changes inputs that share their memory")
-            return case if check(case, case.run(), calls) else None
+            found = case.run()
+            if not check(case, found, calls):
+                return None
+            if self.first_call and not changes_inputs:
+                as_written = held_to_its_function(case, outputs, self.first_call)
+                if as_written is not case and not check(as_written, found, calls):
+                    return None
+            return case
 
     def _at_backward(self, waiting, place, gradient):
         # type: (list[Any], ledger.Place, Any) -> None
@@ -203,7 +214,7 @@ def start():
     def set_up_with_hook(self, *arguments, **keywords):
         # type: (Any, *Any, **Any) -> None
         set_up(self, *arguments, **keywords)
-        self.enter_exit_hooks.insert(0, _step_aside)
+        self.enter_exit_hooks[:0] = [refuse_compiling, _step_aside]
 
     context.__init__ = set_up_with_hook
     pausing.keep_out_of_torch(None)

@@ -25,7 +25,7 @@ if MYPY:
     from typing import Any, Callable, Iterator
 
 
-class _Steps(TorchDispatchMode):  # type: ignore[misc]
+class Steps(TorchDispatchMode):  # type: ignore[misc]
     """Goes through a graph's operations. With a way to round, it makes each answer a few bits less precise."""
 
     supports_higher_order_operators = True
@@ -106,15 +106,18 @@ class Graph(CompiledCase):
 
     def step_by_step(self, values, way=None):
         # type: (list[Any], int | None) -> list[Any]
-        with _Steps(way) as steps:
+        with Steps(way) as steps:
             outputs = self._call(self.compiled.plain, values)
         self.length = steps.length
         return [item and item.values for item in outputs]
 
     def ways_round(self):
         # type: () -> Iterator[tuple[str, Callable[[], list[Held | None]]]]
-        text = "leave it uncompiled, as `@torch.compiler.disable` does"
-        yield text, functools.partial(self._call, self.compiled.plain, self.values)
+        yield "leave it uncompiled, as `@torch.compiler.disable` does", self.uncompiled
+
+    def uncompiled(self):
+        # type: () -> list[Held | None]
+        return self._call(self.compiled.plain, self.values)
 
     def name_of_output(self, number, count):
         # type: (int, int) -> str

@@ -134,7 +134,7 @@ _SENTENCES = {
     Why.COMMAND_FAILED: ("the command failed: {found}", ""),
     Why.UNWATCHED: (
         "the command started no Python of the target that could be watched",
-        "start it as `python`, without -E, -I or -S, or name its environment with --prefix",
+        "start it as `python`, without -E, -I, -S or a PYTHONPATH of its own, or name its environment with --prefix",
     ),
     Why.NOT_COMPARED: ("could not compare {detail}", "{advice}"),
     Why.NO_RECORD: ("no record was written, since no line of the project ran", "check the command"),
