@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export UV_PYTHON_DOWNLOADS := never
 
-.PHONY: demo test test-quick test-lowest lint test-slow gpu-stacks test-gpu test-windows evidence stacks docs benchmark projects history mutants planted
+.PHONY: demo test test-quick test-lowest lint test-slow gpu-stacks test-gpu test-windows evidence stacks docs benchmark benchmark-commands projects history mutants planted
 
 .venv/.ready: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -57,6 +57,10 @@ docs: .venv/.ready
 
 benchmark: .venv/.ready
 	$(BIN)/python benchmarks/run.py $(BENCHMARKS)
+
+# Time every command in a git repository, REAL_PROJECT. REAL_PROGRAM has the arguments with which Python runs its program.
+benchmark-commands: .venv/.ready
+	$(BIN)/python benchmarks/commands.py $(COMMANDS)
 
 # Change one answer of a library in each of many runs. MUTANT_PROGRAMS is a folder of other programs to use.
 mutants: .venv/.ready

@@ -6,6 +6,7 @@ import datetime
 import time
 from collections.abc import Coroutine, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import groupby
 from typing import Any, Protocol, TypeVar
 
 import rattler
@@ -129,9 +130,8 @@ class CondaSolver:
             if "cancelled" in str(error).lower():
                 message = f"the conda solver found no answer for {platform} in {SOLVE_LIMIT.seconds} s"
                 raise GaveUp(message, hint="pin Python, which narrows the search") from error
-            detail = "\n".join(
-                str(error).removeprefix("Cannot solve the request because of: ").strip().splitlines()[:25]
-            )
+            rows = str(error).removeprefix("Cannot solve the request because of: ").strip().splitlines()
+            detail = "\n".join([row for row, _ in groupby(rows)][:25])  # A constraint is named for each build.
             raise NoSolution(f"the conda packages have no solution on {platform}", detail=detail) from error
         self.undated |= {record.file_name for record in records if record.timestamp is None}
         return sorted((locked_from(record, platform, self.channels) for record in records), key=lambda item: item.name)
