@@ -25,7 +25,7 @@ ENV = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV
 
 
 def unpack(pin: str, folder: Path) -> None:
-    (files,) = list_files([pin], PYTHON, this_platform(), (), local=False).values()
+    (files,) = list_files([pin], PYTHON, this_platform(), (), None, local=False).values()
     address = next(file.url for file in files if file.file_name.endswith(".tar.gz"))
     with urllib.request.urlopen(address) as answer, tarfile.open(fileobj=answer, mode="r|gz") as archive:
         archive.extractall(folder / "unpacked", filter="data")
