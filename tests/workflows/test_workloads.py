@@ -8,6 +8,9 @@ import time
 import pytest
 from support.running import BIN, ROOT
 
+import envcheck
+from envcheck.results.recording.recorder import Recorder
+
 MAIN = ("--", "python", "main.py")
 TORCH = ["python=3.11 conda:pytorch-cpu conda:numpy", "python=3.12 conda:pytorch-cpu conda:numpy"]
 NUMPY = "python=3.12 numpy==2.2.4"
@@ -67,6 +70,19 @@ def test_a_checkpoint_is_its_whole_state(stack, edited, value):
     script = "import torch\ndef normalised(n):\n    layer = torch.nn.BatchNorm1d(1)\n"
     script += f"    layer.running_mean += n\n    return layer\ntorch.save({value}, 'model.pt')"
     assert {"name": "model.pt", "status": "different"} in edited(stack(TORCH[1]), script).json["results"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", ["os.path.join('out', 'model.pt')", "pathlib.Path('out') / 'model.pt'"])
+def test_a_checkpoint_at_a_computed_path_is_opened_by_its_own_process(user, stack, monkeypatch, path):
+    user.write("main.py", f"import os, pathlib, torch\nos.mkdir('out')\ntorch.save(torch.full((2,), 270.), {path})\n")
+    monkeypatch.chdir(user.folder)
+    monkeypatch.setenv("ENVCHECK_CACHE_DIR", user.env["ENVCHECK_CACHE_DIR"])
+    monkeypatch.setattr(Recorder, "open", lambda *_: "it took a second process")
+    envcheck.run(["python", "main.py"], python=stack(TORCH[1]), record="run.json")
+    results = json.loads((user.folder / "run.json").read_text())["results"]
+    (saved,) = (result for result in results if result["name"] == "out/model.pt")
+    assert [leaf["items"] for _, leaf in saved["leaves"]] == [[270, 270]]
 
 
 @pytest.mark.slow

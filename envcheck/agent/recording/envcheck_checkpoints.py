@@ -7,9 +7,29 @@ import sys
 
 import envcheck_files
 import envcheck_session as session
+from envcheck_imports import after_import
 from envcheck_values import Fingerprint
+from envcheck_wrapping import wrap
+
+MYPY = False
+if MYPY:
+    from typing import Any
 
 _LARGEST = 2**28  # The program's own memory is still in use.
+_SAVED = set()  # type: set[str]
+
+
+def _note_saving(open_writer, *arguments, **keywords):
+    # type: (Any, *Any, **Any) -> Any
+    """Remember the path that `torch.save` writes to. It opens the file in C++, where no audit hook sees it."""
+    if arguments and (isinstance(arguments[0], str) or hasattr(arguments[0], "__fspath__")):
+        _SAVED.add(os.path.abspath(arguments[0]))
+    return open_writer(*arguments, **keywords)
+
+
+def _watch_saving():
+    # type: () -> None
+    wrap(sys.modules["torch.serialization"], "_open_zipfile_writer", _note_saving)
 
 
 def _open(path):
@@ -26,7 +46,7 @@ def _open(path):
 
 def _open_all():
     # type: () -> None
-    for path in envcheck_files.written() if "torch" in sys.modules else ():
+    for path in envcheck_files.written() | _SAVED if "torch" in sys.modules else ():
         try:
             with session.Quiet():
                 if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST:
@@ -37,4 +57,5 @@ def _open_all():
 
 def start():
     # type: () -> None
+    after_import("torch.serialization", _watch_saving)
     atexit.register(_open_all)
