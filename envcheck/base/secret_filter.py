@@ -25,8 +25,10 @@ _SECRET_NAME = re.compile(
 _NAMES_A_PLACE = re.compile(r"(?i)[-_](file|path|dir|sock|ids?|url|type|len|length|count|name)$")
 _PASSWORD_IN_ADDRESS = re.compile(r"://[^\s/@:]*:(?!\d+/)([^\s@]{1,200})@|://([^\s/@:]{16,})@")
 _NAMED_VALUE = re.compile(
-    r"""(?<![\w-])([\w-]{3,40})\\?["']?\]? ?[=:] ?\\?["']?(?:Bearer |Basic |Token )?([\w./+=~!@#$%^*-]{6,200})"""
+    r"""(?<![\w-])([\w-]{3,40})\\?["']?\]? ?[=:] ?[bfru]{0,2}?\\?["']?"""
+    r"(?:Bearer |Basic |Token )?([\w./+=~!@#$%^*-]{6,200})"
 )
+_IN_A_SECRET_NAME = re.compile(r"(?i)token|secret|pass|key|auth|credential|cookie|webhook|(?-i:JWT|PAT|DSN|_PW)")
 _SETTING = re.compile(
     r"""(?m)^[ \t"']*([\w.-]{2,40})["']?[^\S\n]*[=:][^\S\n]*["']?([^\s"']{3,200})["',]*[ \t\r]*(?:[#;].*)?$"""
 )
@@ -115,7 +117,7 @@ class SecretFilter:
                 yield password
         if not self.detects:
             return
-        for name, value in _NAMED_VALUE.findall(text) if re.search("(?i)token|secret|pass|key|auth", text) else ():
+        for name, value in _NAMED_VALUE.findall(text) if _IN_A_SECRET_NAME.search(text) else ():
             if is_secret_name(name) and re.search(r"\d", value) and re.search("[A-Za-z]{2}", value):
                 yield value
         yield from tokens_of_services(text)
