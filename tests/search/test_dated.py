@@ -1,6 +1,7 @@
 """The search by days, on made-up stacks."""
 
 import datetime
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +12,7 @@ from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.tracebacks.causes import causes_in
 from envcheck.check.tracebacks.other_causes import other_cause
-from envcheck.commands.revive.days import DatedSearch, DayTried, day_by_pins
+from envcheck.commands.revive.days import DatedSearch, DayTried, day_by_own_needs, day_by_pins
 from envcheck.project.requirements import Requirement
 from envcheck.search.dates import Dating
 from envcheck.search.name_needs import NameNeeds
@@ -118,6 +119,16 @@ def test_pins_date_a_project_unless_its_last_change_is_near():
     assert "requirements.txt:3" in day_by_pins(Dating(TODAY), pins, CALENDAR).evidence
     near = Dating(datetime.date(2023, 4, 1), "git")
     assert day_by_pins(near, pins, CALENDAR) == near
+
+
+def test_a_package_is_dated_no_earlier_than_what_it_needs():
+    need = Requirement("base", "pip", "base<2,>=1.0", "pyproject.toml", 7, "<2,>=1.0")
+    early = Dating(datetime.date(2021, 1, 1), "a name")
+    moved = day_by_own_needs(early, [need], CALENDAR)
+    assert moved.day > RELEASE_DAY and "pyproject.toml:7" in moved.evidence
+    assert day_by_own_needs(Dating(TODAY), [need], CALENDAR) == Dating(TODAY)
+    for other in (replace(need, marker='python_version >= "3.12"'), replace(need, version="<2")):
+        assert day_by_own_needs(early, [other], CALENDAR) == early
 
 
 def test_a_module_that_only_python_2_has_outweighs_the_scan():

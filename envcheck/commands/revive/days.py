@@ -361,6 +361,24 @@ def day_by_pins(dating: Dating, requirements: Sequence[Requirement], calendar: C
     )
 
 
+def lower_limits(requirements: Iterable[Requirement]) -> Iterator[tuple[Requirement, str]]:
+    """Yield each line that always asks for some release or a later one, with that version."""
+    for item in requirements:
+        if not item.marker and (limit := re.search(r">= *(\d[\d.]*)", item.version)):
+            yield item, limit[1]
+
+
+def day_by_own_needs(dating: Dating, needs: Sequence[Requirement], calendar: Calendar) -> Dating:
+    """What the project's own package needs cannot be relaxed, so it installs on no day before all of that came out."""
+    days = [(calendar.first_day(item.key, version), item) for item, version in lower_limits(needs)]
+    later = [(day, item) for day, item in days if day and dating.day and day > dating.day]
+    if not later:
+        return dating
+    day, item = max(later, key=lambda pair: pair[0])
+    evidence = f"{item.spec} at {item.file}:{item.line} could not be met much earlier"
+    return replace(dating, day=day + datetime.timedelta(30), evidence=evidence)
+
+
 def pythons_for(needs: NameNeeds, calendar: Calendar) -> list[str]:
     """Return the series of Python that the code allows, and of those the ones with wheels for the most pins."""
     allowed = [

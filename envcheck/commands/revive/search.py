@@ -17,12 +17,15 @@ from envcheck.commands.revive.days import (
     DatedSearch,
     DayTried,
     day_by_names,
+    day_by_own_needs,
     day_by_pins,
     day_by_printed,
     exact_pins,
+    lower_limits,
     pythons_for,
 )
 from envcheck.commands.revive.goal import RevivalGoal
+from envcheck.project.formats.local_projects import local_needs
 from envcheck.project.requirements import Requirement
 from envcheck.results.records import Look
 from envcheck.search.dates import Dating
@@ -111,4 +114,7 @@ def _dated(goal: RevivalGoal, pins: Sequence[Requirement], needs: NameNeeds, cal
         return goal.dating
     dating = day_by_printed(goal.dating, calendar)
     dating = day_by_pins(dating, pins, calendar)
-    return day_by_names(dating, needs, calendar)
+    dating = day_by_names(dating, needs, calendar)
+    own_needs = list(local_needs([*pins, *goal.added]))
+    calendar.prefetch(item.key for item, _ in lower_limits(own_needs))
+    return day_by_own_needs(dating, own_needs, calendar)
