@@ -188,7 +188,8 @@ def test_an_archive_has_only_what_git_tracks(user, base_python):
     assert "study/new.py" in user(*packing, check=True).findings("input")[0]["message"]
     assert leaks((user.folder.parent / "a.tar").read_bytes()) == []
     user.write("study/__init__.py", f"LOGIN = '{PLANTED[4]}'\n")
-    assert "study/__init__.py" in user(*packing).errors[0]["message"]
+    refusal = user(*packing).errors[0]
+    assert "secret" in refusal["message"] and (refusal["file"], refusal["line"]) == ("study/__init__.py", 1)
 
 
 def test_secrets_in_flags_headers_and_settings(user, sides):
