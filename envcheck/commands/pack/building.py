@@ -21,7 +21,8 @@ from envcheck.base.machine import this_platform
 from envcheck.base.secret_filter import SecretFilter
 from envcheck.commands.pack.addresses import without_places
 from envcheck.commands.pack.downloads import Got
-from envcheck.commands.pack.published_files import copy_to_build, refuse_secrets
+from envcheck.commands.pack.published_files import copy_to_build
+from envcheck.commands.pack.secrets import refuse_secrets
 from envcheck.project.locks import Artifact, LockedPackage
 from envcheck.project.requirements import Source
 from envcheck.project.target.layout import python_in

@@ -6,7 +6,7 @@ import pytest
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.secret_filter import SecretFilter
-from envcheck.commands.pack.published_files import refuse_secrets
+from envcheck.commands.pack.secrets import refuse_secrets
 
 KNOWN = "a-value-from-a-variable"
 
