@@ -12,7 +12,8 @@ from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.tracebacks.causes import causes_in
 from envcheck.check.tracebacks.other_causes import other_cause
-from envcheck.commands.revive.days import DatedSearch, DayTried, day_by_own_needs, day_by_pins
+from envcheck.commands.revive.days import DatedSearch, DayTried
+from envcheck.commands.revive.release_days import day_by_own_needs, day_by_pins
 from envcheck.project.requirements import Requirement
 from envcheck.search.dates import Dating
 from envcheck.search.name_needs import NameNeeds

@@ -13,11 +13,9 @@ from envcheck.check.drift.locked import applicable
 from envcheck.check.drift.staleness import for_platform
 from envcheck.check.reasons import Reason
 from envcheck.check.verdict.names import is_side_code
-from envcheck.commands.revive.days import (
-    DayTried,
-    exact_pins,
-)
+from envcheck.commands.revive.days import DayTried
 from envcheck.commands.revive.goal import NOT_BUILT_HERE, RevivalGoal, is_of_a_failed_revival
+from envcheck.commands.revive.release_days import exact_pins
 from envcheck.project.formats.relaxed import TO_CONDA, with_changes
 from envcheck.project.locks import Change, LockedPackage, lock_python
 from envcheck.project.requirements import Manifest, Requirement

@@ -4,13 +4,12 @@ import contextlib
 import datetime
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from envcheck.base.bisection import Answer, find_boundary
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution, NoUploadTimes
-from envcheck.base.names import pypi_name
 from envcheck.base.platforms import is_before
 from envcheck.base.python_series import MODERN_PYTHONS, PYTHON_DAYS
 from envcheck.check.catalog.ranges import within
@@ -19,8 +18,8 @@ from envcheck.check.tracebacks.causes import causes_in
 from envcheck.check.tracebacks.frames import frames_in
 from envcheck.check.tracebacks.other_causes import OtherCause, missing_module, undeclared
 from envcheck.check.tracebacks.tracebacks import failures_in
+from envcheck.commands.revive.release_days import Calendar
 from envcheck.project.locks import Change
-from envcheck.project.requirements import Requirement
 from envcheck.search.dates import FIRST_DAY, FIRST_DAY_OF_3_6, Dating, last_day_without, python_on
 from envcheck.search.name_needs import NameNeeds
 from envcheck.search.session import BudgetSpent
@@ -35,14 +34,6 @@ _MOST_ALIKE = 4  # A failure that is the same on so many days is taken to be the
 _MOST_DAYS_FOR_NUMBERS = 7
 _DAYS_APART = 45
 _IMPORTS_ITS_NAMESAKE = re.compile(r'(\w+)[/\\]__init__\.py", line.*\n +from \1 import .*\n(?:.*\n)?ImportError')
-
-
-class Calendar(Protocol):
-    """Knows when releases came out. `solve/releases/calendar.py` has the real one."""
-
-    def first_day(self, package: str, version: str) -> datetime.date | None: ...
-
-    def pythons_of(self, package: str, version: str) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -310,86 +301,3 @@ class DatedSearch:
             return None
         self.stops.append(replace(best, attempt=Attempt(solution, ())))
         return self.stops[-1]
-
-
-def day_by_names(dating: Dating, needs: NameNeeds, calendar: Calendar) -> Dating:
-    """Move a date into the time in which all the names that the code uses existed."""
-    for need in needs.needs:
-        history = need.history
-        if history.package == "python":
-            continue
-        for clause in history.clauses(needs.masks[history.package] & need.mask):
-            turn = calendar.first_day(history.package, clause.lstrip("<>="))
-            place = f"`{need.name}` at {need.file}:{need.line}"
-            is_own = clause in history.clauses(need.mask)
-            if turn and is_own and clause[0] == "<" and (dating.day is None or dating.day >= turn):
-                dating = replace(dating, day=turn - datetime.timedelta(1), evidence=f"{place} was removed just after")
-            elif turn and is_own and clause[0] == ">" and dating.day and dating.day < turn:
-                dating = replace(dating, day=turn + datetime.timedelta(60), evidence=f"{place} came just before")
-    return dating
-
-
-def exact_pins(requirements: Iterable[Requirement]) -> Iterator[tuple[Requirement, str, str]]:
-    """Yield each line that pins one release or one series, with its name on PyPI and the version."""
-    for item in requirements:
-        name = item.key if item.manager == "pip" else pypi_name(item.name)
-        if (pin := re.fullmatch(r"(?:==|~=)?(\d[\d.]*\d)(?:\.\*|\+\w+)?", item.version)) and name and name != "python":
-            yield item, name, pin[1]
-
-
-def day_by_printed(dating: Dating, calendar: Calendar) -> Dating:
-    """The versions that a notebook has printed were the newest on the day after the last of them came out."""
-    days = [(calendar.first_day(name, version), name, version) for name, version in dating.printed]
-    dated = [(day, name, version) for day, name, version in days if day]
-    if not dated:
-        return dating
-    day, name, version = max(dated)
-    return replace(dating, day=day + datetime.timedelta(1), evidence=f"a saved output shows {name} {version}")
-
-
-def day_by_pins(dating: Dating, requirements: Sequence[Requirement], calendar: Calendar) -> Dating:
-    """The pins were installed together, so no earlier than the newest of them came out."""
-    days = [(calendar.first_day(name, version), item) for item, name, version in exact_pins(requirements)]
-    dated = [(day, item) for day, item in days if day]
-    if not dated:
-        return dating
-    day, item = max(dated, key=lambda pair: pair[0])
-    if dating.day and day < dating.day < day + _YEAR:
-        return dating
-    return replace(
-        dating, day=day + datetime.timedelta(30), evidence=f"{item.spec} at {item.file}:{item.line} is the newest pin"
-    )
-
-
-def lower_limits(requirements: Iterable[Requirement]) -> Iterator[tuple[Requirement, str]]:
-    """Yield each line that always asks for some release or a later one, with that version."""
-    for item in requirements:
-        if not item.marker and (limit := re.search(r">= *(\d[\d.]*)", item.version)):
-            yield item, limit[1]
-
-
-def day_by_own_needs(dating: Dating, needs: Sequence[Requirement], calendar: Calendar) -> Dating:
-    """What the project's own package needs cannot be relaxed, so it installs on no day before all of that came out."""
-    days = [(calendar.first_day(item.key, version), item) for item, version in lower_limits(needs)]
-    later = [(day, item) for day, item in days if day and dating.day and day > dating.day]
-    if not later:
-        return dating
-    day, item = max(later, key=lambda pair: pair[0])
-    evidence = f"{item.spec} at {item.file}:{item.line} could not be met much earlier"
-    return replace(dating, day=day + datetime.timedelta(30), evidence=evidence)
-
-
-def pythons_for(needs: NameNeeds, calendar: Calendar) -> list[str]:
-    """Return the series of Python that the code allows, and of those the ones with wheels for the most pins."""
-    allowed = [
-        name
-        for name in needs.pythons({"python": needs.masks["python"] or needs.allowed("python")})
-        if name in (*MODERN_PYTHONS, "2.7", "3.5")
-    ]
-    wheels = [
-        calendar.pythons_of(name, version)
-        for item, name, version in exact_pins(needs.requirements)
-        if item.manager == "pip"
-    ]
-    lacking = {name: sum(bool(listed) and name not in listed for listed in wheels) for name in allowed}
-    return [name for name in allowed if lacking[name] == min(lacking.values())] or ["3.6"]

@@ -13,9 +13,9 @@ from envcheck.check.verdict.names import is_side_code
 from envcheck.commands.lock.solving import resolver_for
 from envcheck.commands.revive.checking import PublishedChecker, ResultsChecked
 from envcheck.commands.revive.day_stacks import DayStacks
-from envcheck.commands.revive.days import (
-    DatedSearch,
-    DayTried,
+from envcheck.commands.revive.days import DatedSearch, DayTried
+from envcheck.commands.revive.goal import RevivalGoal
+from envcheck.commands.revive.release_days import (
     day_by_names,
     day_by_own_needs,
     day_by_pins,
@@ -24,7 +24,6 @@ from envcheck.commands.revive.days import (
     lower_limits,
     pythons_for,
 )
-from envcheck.commands.revive.goal import RevivalGoal
 from envcheck.project.formats.local_projects import local_needs
 from envcheck.project.requirements import Requirement
 from envcheck.results.records import Look
@@ -116,5 +115,5 @@ def _dated(goal: RevivalGoal, pins: Sequence[Requirement], needs: NameNeeds, cal
     dating = day_by_pins(dating, pins, calendar)
     dating = day_by_names(dating, needs, calendar)
     own_needs = list(local_needs([*pins, *goal.added]))
-    calendar.prefetch(item.key for item, _ in lower_limits(own_needs))
+    calendar.prefetch(name for _, name, _ in lower_limits(own_needs))
     return day_by_own_needs(dating, own_needs, calendar)

@@ -17,7 +17,7 @@ from envcheck.base.versions import is_newer, pip_allows
 from envcheck.check.declared import staleness
 from envcheck.check.drift.requirements import Checker
 from envcheck.check.drift.staleness import for_platform
-from envcheck.commands.revive.days import Calendar, day_by_pins, pythons_for
+from envcheck.commands.revive.release_days import Calendar, day_by_pins, pythons_for
 from envcheck.commands.upgrade.holding_back import name_of
 from envcheck.project.formats.pins import is_pin, unpinned
 from envcheck.project.formats.relaxed import added_lines, with_changes

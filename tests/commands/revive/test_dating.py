@@ -8,7 +8,7 @@ import pytest
 
 from envcheck.check.catalog.history import ShippedHistories
 from envcheck.commands.revive.dating import dating_of
-from envcheck.commands.revive.days import day_by_printed
+from envcheck.commands.revive.release_days import day_by_printed
 
 DAYS = {("numpy", "1.19.5"): datetime.date(2021, 1, 5), ("pandas", "1.3.5"): datetime.date(2021, 12, 12)}
 CALENDAR = SimpleNamespace(first_day=lambda *release: DAYS.get(release))
