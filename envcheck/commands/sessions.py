@@ -7,7 +7,6 @@ from functools import partial
 from platform import libc_ver
 
 from envcheck.base.cache import Cache
-from envcheck.base.errors import EnvcheckError
 from envcheck.base.machine import this_platform
 from envcheck.base.report import Target
 from envcheck.check.probing.gpu_facts import driver_cuda
@@ -84,19 +83,6 @@ def _target_for(lock: Lock, context: Context) -> Target | None:
     if lock.conda or (lock_python(lock, this_platform()) and not context.named_target):
         return None
     return context.inventory().target
-
-
-def programs_for(words: Sequence[str], context: Context) -> Sequence[Program]:
-    """Return the command as a program, or with none the programs of the settings."""
-    if words:
-        known = [item for item in context.project.programs if list(words) in (list(item.words), [item.name])]
-        if known and list(words) == [known[0].name]:
-            return known[:1]
-        return [replace(known[0], name="", folder=None) if known else Program(tuple(words))]
-    if not context.project.programs:
-        hint = "put it after `--`, as in `-- python analysis.py`, or list it under [programs] in envcheck.toml"
-        raise EnvcheckError("there is no command to run", hint=hint)
-    return context.project.programs
 
 
 def recording_of(program: Program, context: Context, timeout: float | None = None) -> Callable[[Look], RecordingOracle]:

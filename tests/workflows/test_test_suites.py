@@ -1,6 +1,13 @@
 """`envcheck compare -- pytest`."""
 
+import json
+import subprocess
+from unittest import mock
+
 import pytest
+
+import envcheck
+from envcheck.results.recording.recorder import Recorder
 
 OLD, NEW = (
     f"python={python} numpy=={numpy} pytest==8.3.3 pytest-xdist==3.6.1 pytest-cov==6.0.0"
@@ -54,3 +61,44 @@ def test_chance_in_a_long_loop_of_a_test_is_no_difference(compare):
     tests = "import random\ndef draw():\n    return random.random()\ndef test_many():\n    for _ in range(30):\n"
     tests += "        heads = []\n        for _ in range(50):\n            heads.append(draw() > 0.5)\n"
     assert (result := compare(tests + "        assert len(heads) == 50\n", sides=(NEW, NEW))).code == 0, result.out
+
+
+@pytest.mark.parametrize("side", [OLD, NEW])
+@pytest.mark.parametrize("flags", [("--cov",), ("--cov=lab", "--cov-branch", "-n", "2")])
+def test_coverage_measures_a_recorded_suite_as_it_does_alone(user, stack, side, flags):
+    user.write("lab.py", "def sign(n):\n    if n < 0:\n        return -1\n    return 1\ndef two():\n    return 2\n")
+    tests = "import lab, threading\ndef test_sign():\n    found = lab.sign(270)\n    assert found\n"
+    tests += "def test_aside():\n    thread = threading.Thread(target=lab.two)\n    thread.start()\n    thread.join()\n"
+    user.write("test_it.py", tests)
+    words = ["-m", "pytest", *flags, "--cov-report=json", "--cov-fail-under=99"]
+    report = user.folder / "coverage.json"
+    alone = subprocess.run([stack(side), *words], cwd=user.folder, capture_output=True, check=False)
+    measured = json.loads(report.read_text())["files"]
+    report.unlink()
+
+    recorded = user("run", "--python", stack(side), "--record", "run.json", "--", "python", *words)
+
+    assert recorded.json["command_exit_code"] == alone.returncode == 1
+    assert json.loads(report.read_text())["files"] == measured
+    assert measured["lab.py"]["missing_lines"] == [3]
+    record = json.loads((user.folder / "run.json").read_text())
+    assert {"found", "two()"} <= {name for step in record["steps"] for name, _ in step.get("values", ())}
+    assert not [result for result in record["results"] if result["kind"] == "file"]
+    assert "unread" not in record
+
+
+def test_the_number_of_a_descriptor_is_no_difference(compare):
+    tests = "import os, tempfile\ndef test_file():\n    if hasattr(np, 'float_'):\n        more = open(os.devnull)\n"
+    tests += "    descriptor, path = tempfile.mkstemp()\n    os.close(descriptor)\n    os.remove(path)\n"
+    assert (result := compare(tests)).code == 0, result.out
+
+
+def test_what_pytest_passes_while_it_collects_is_not_taken_for_kept_results(user, stack, monkeypatch):
+    user.write("docs/notes.txt", "")
+    user.write("table.csv", "1\n")
+    user.write("test_it.py", "def test_well():\n    print('ran')\n")
+    monkeypatch.chdir(user.folder)
+    monkeypatch.setenv("ENVCHECK_CACHE_DIR", user.env["ENVCHECK_CACHE_DIR"])
+    with mock.patch.object(Recorder, "record", autospec=True, side_effect=Recorder.record) as record:
+        assert envcheck.compare(stack(NEW), stack(NEW), ["pytest"]).ok
+    assert record.call_count == 2

@@ -16,14 +16,13 @@ if MYPY:
     from typing import Any
 
 _LARGEST = 2**28  # The program's own memory is still in use.
-_SAVED = set()  # type: set[str]
 
 
 def _note_saving(open_writer, *arguments, **keywords):
     # type: (Any, *Any, **Any) -> Any
-    """Remember the path that `torch.save` writes to. It opens the file in C++, where no audit hook sees it."""
+    """Tell of the path that `torch.save` writes to. It opens the file in C++, where no audit hook sees it."""
     if arguments and (isinstance(arguments[0], str) or hasattr(arguments[0], "__fspath__")):
-        _SAVED.add(os.path.abspath(arguments[0]))
+        envcheck_files.tell(os.path.abspath(arguments[0]), "touch", session.place_of(session.own_frame()))
     return open_writer(*arguments, **keywords)
 
 
@@ -46,7 +45,7 @@ def _open(path):
 
 def _open_all():
     # type: () -> None
-    for path in envcheck_files.written() | _SAVED if "torch" in sys.modules else ():
+    for path in envcheck_files.written() if "torch" in sys.modules else ():
         try:
             with session.Quiet():
                 if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST:

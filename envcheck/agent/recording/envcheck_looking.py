@@ -4,7 +4,8 @@ import os
 import sys
 
 import envcheck_torch
-from envcheck_values import Fingerprint, attributes_of, is_ordered_by_address, names_of, state_of
+from envcheck_generators import state_of
+from envcheck_values import Fingerprint, attributes_of, is_ordered_by_address, names_of
 
 MYPY = False
 if MYPY:
@@ -14,9 +15,6 @@ if MYPY:
 
 ABSENT = object()
 _SMALL = 10000  # An argument is looked at for a change in place up to this size, unless the call stands alone.
-_GENERATORS = (("numpy.random.mtrand", "_rand"), ("random", "_inst"), ("torch", "default_generator"))  # type: Any
-_GENERATORS += (("torch.cuda", "default_generators"),)
-_STATES = {}  # type: dict[tuple[int, str], str | None]
 _UNFILLED = set()  # type: set[int | None]
 
 
@@ -72,6 +70,8 @@ def add_values(fingerprint, statement, variables):
             fingerprint.leaves[found] = {"kind": "opaque"}
             if name in statement.parts:
                 fingerprint.add(name + "[...]", eval(statement.parts[name], variables.globals, dict(variables.locals)))
+        elif statement.gives_a_descriptor and type(value) is int:  # Its number depends on what else is open.
+            fingerprint.leaves[found] = {"kind": "opaque"}
         elif value is ABSENT or found in fingerprint.leaves:
             continue
         elif not is_made and "torch.Optimizer" in names_of(type(value)):
@@ -121,22 +121,6 @@ def goes_through_addresses(statement, variables):
     # type: (Statement, Variables) -> bool
     """Return whether a statement may go through a set of objects, which come in the order of their addresses."""
     return any(is_ordered_by_address(variables.value(name)) for name in statement.iterates + statement.passes)
-
-
-def moved_generators():
-    # type: () -> list[tuple[str, dict[str, Any]]]
-    """Return a leaf for each global random generator that has moved since the last look."""
-    moved = []
-    for module, name in _GENERATORS:
-        generator = getattr(sys.modules.get(module), "__dict__", {}).get(name)
-        if isinstance(generator, tuple):  # There is one for each card, once CUDA has started. The first stands for all.
-            generator = next(iter(generator), None)
-        state = state_of(generator)
-        key = (os.getpid(), module)  # Python seeds `random` anew in a forked process.
-        if state != _STATES.get(key) and _STATES.get(key):
-            moved.append((module.replace(".mtrand", "") + " (global)", {"kind": "generator", "digest": state}))
-        _STATES[key] = state
-    return moved
 
 
 def reads_clock(statement, variables):

@@ -25,6 +25,7 @@ _BLOCKS = 64
 _ITEMS_AT_ONCE = 2**17  # These stay in the processor's cache from one pass to the next.
 _LONGEST_TEXT = 200
 _WEIGHTS = []  # type: list[Any]
+_PLACES = {}  # type: dict[int, Any]
 
 
 def size_of(shape):
@@ -43,6 +44,15 @@ def places(size):
     return [step * (size - 1) // (SAMPLES - 1) for step in range(SAMPLES)]
 
 
+def _places_in_array(size):
+    # type: (int) -> Any
+    if size not in _PLACES:
+        if len(_PLACES) > 1000:
+            _PLACES.clear()
+        _PLACES[size] = sys.modules["numpy"].array(places(size))
+    return _PLACES[size]
+
+
 def _plain(number):
     # type: (Any) -> Any
     """JSON has no NaN and no infinity, and few readers take a very long integer."""
@@ -53,6 +63,14 @@ def _plain(number):
     if math.isnan(number) or math.isinf(number):
         return repr(float(number))
     return float(number)
+
+
+def _all_plain(floats):
+    # type: (list[float]) -> list[Any]
+    total = sum(floats)
+    if math.isnan(total) or math.isinf(total):
+        return [_plain(item) for item in floats]
+    return floats
 
 
 def checksum(content):
@@ -149,11 +167,11 @@ def of_array(array, is_whole=False, space=_HOST):
     numpy = sys.modules["numpy"]
     flat = array.reshape(-1)
     size = int(flat.shape[0])
-    kept = space.to_host(flat if size <= WHOLE else flat[space.from_host(numpy.array(places(size)))])
+    kept = space.to_host(flat if size <= WHOLE else flat[space.from_host(_places_in_array(size))])
     is_float = kept.dtype.kind == "f"
     leaf = {"kind": "numbers", "form": str(kept.dtype), "shape": [int(length) for length in array.shape]}  # type: Leaf
     leaf["bits"] = min(64, 8 * kept.dtype.itemsize) if is_float else 0
-    leaf["items"] = [_plain(item) for item in (kept.astype("f8") if is_float else kept).tolist()]
+    leaf["items"] = _all_plain(kept.astype("f8").tolist()) if is_float else [_plain(item) for item in kept.tolist()]
     if size <= WHOLE:
         return leaf
 
@@ -236,9 +254,10 @@ class _Summary(object):
         facts = {"digest": checksum(" ".join(self.bits).encode("ascii"))}  # type: Leaf
         if self.rows:
             sums = numpy.concatenate(self.rows)
-            sums *= numpy.resize(_WEIGHTS[0][:1021], sums.size)
-            starts = numpy.unique(numpy.arange(_BLOCKS) * sums.size // _BLOCKS)
-            facts["sums"] = [_plain(item) for item in numpy.add.reduceat(sums, starts).tolist()]
+            sums *= _WEIGHTS[0][numpy.arange(sums.size) % 1021]
+            blocks = min(_BLOCKS, sums.size)
+            starts = numpy.arange(blocks) * sums.size // blocks
+            facts["sums"] = _all_plain(numpy.add.reduceat(sums, starts).tolist())
             facts["gaps"] = "%x" % (self.gaps & 0xFFFFFFFF) if self.gaps else ""
         return facts
 

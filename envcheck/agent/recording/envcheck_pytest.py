@@ -49,15 +49,6 @@ def _plugin():
     class Plugin(object):
         root = ""
 
-        @hookimpl(hookwrapper=True)  # type: ignore[untyped-decorator,misc,unused-ignore]
-        def pytest_load_initial_conftests(self, early_config, args):
-            # type: (Any, list[str]) -> Iterator[None]
-            """Coverage would take the recorder's place, and its reports are no results."""
-            if getattr(early_config.known_args_namespace, "cov_source", None):
-                early_config.known_args_namespace.no_cov = True
-                args.append("--no-cov")
-            yield
-
         def pytest_configure(self, config):
             # type: (Any) -> None
             self.root = str(config.rootdir)

@@ -1,6 +1,7 @@
 """Read from a source file what each statement may read, assign or change."""
 
 import ast
+import gc
 import re
 
 MYPY = False
@@ -8,6 +9,7 @@ if MYPY:
     from typing import Any, Iterator
 
 _UNFILLED = re.compile(r"(^|\.)(empty(_\w+)?|new_empty|ndarray)$")  # These give whatever the memory held.
+_GIVES_A_DESCRIPTOR = re.compile(r"(^|\.)(mkstemp|fileno)$|^os\.(open|pipe|dup)$")
 _TAKES_SIZES_OR_DATA = re.compile(r"(^|\.)([A-Z][a-z]+)?Tensor$")
 _PARTS_OF_A_SIZE = {"Name", "Attribute", "Num", "Constant", "BinOp", "Load", "Add", "Sub", "Mult", "FloorDiv"}
 _UNORDERED = re.compile(r"(imap_unordered|as_completed)$")  # These promise no order.
@@ -60,7 +62,7 @@ class Statement(object):
         self.body = None  # type: tuple[int, int] | None
         self.kind = ""
         self.is_recorded = self.returns = self.is_unfilled = self.is_unordered = False
-        self.subtracts = self.computes_arguments = False
+        self.subtracts = self.computes_arguments = self.gives_a_descriptor = False
         self.view_of = ""  # The name whose data the assigned value may share.
         self.runs = 0
         self.work = 0  # How many numbers have been looked at for it.
@@ -105,6 +107,7 @@ class Statement(object):
         name = _dotted(call.func)
         _note(self.calls, name)
         self.is_unfilled = self.is_unfilled or bool(_UNFILLED.search(name))
+        self.gives_a_descriptor = self.gives_a_descriptor or bool(_GIVES_A_DESCRIPTOR.search(name))
         if _TAKES_SIZES_OR_DATA.search(name):
             self._note_sizes(call.args)
         if isinstance(call.func, ast.Attribute):
@@ -140,7 +143,13 @@ def statements_in(source):
     # type: (Any) -> dict[int, Statement]
     """Return the statement that each line belongs to."""
     table = {}  # type: dict[int, Statement]
-    _read(ast.parse(source).body, "", None, table)
+    was_collecting = gc.isenabled()
+    gc.disable()  # A tree has no cycles, but so many nodes would have Python search all of the program's objects.
+    try:
+        _read(ast.parse(source).body, "", None, table)
+    finally:
+        if was_collecting:
+            gc.enable()
     return table
 
 
@@ -199,6 +208,8 @@ def _inner_statements(nodes):
 
 def _last_line(node):
     # type: (Any) -> int
+    if getattr(node, "end_lineno", None):
+        return int(node.end_lineno)
     return max(getattr(item, "end_lineno", None) or getattr(item, "lineno", 0) for item in ast.walk(node))
 
 

@@ -13,6 +13,7 @@ import envcheck_files
 import envcheck_looking as looking
 import envcheck_session as session
 import envcheck_torch
+from envcheck_generators import moved_generators
 from envcheck_looking import ABSENT, Variables
 from envcheck_numbers import checksum
 from envcheck_pytest import Running
@@ -251,7 +252,7 @@ class Call(object):
                     self._record(statement, Variables(frame, not HAS_MONITORING), next_line, returned)
                 elif statement:
                     statement.runs += 1
-                    looking.moved_generators()
+                    moved_generators()
         except Exception:  # The program goes on, whatever happens here.
             pass
         self.raised = None
@@ -299,7 +300,7 @@ class Call(object):
                     looking.add_values(fingerprint, statement, variables)
                 found.append((statement, fingerprint))
         run = -self._count(loop, loop.entries)
-        moved = looking.moved_generators()
+        moved = moved_generators()
         for statement, fingerprint in reversed(found):
             if statement.calls:  # It is not known which of them has drawn.
                 fingerprint.leaves.update(moved)
@@ -350,7 +351,7 @@ class Call(object):
         is_aside = self.is_aside or Process.unordered_in == Running.name
         facts.update(given=self.given, is_aside=is_aside, depth=self.depth)
         facts = {key: value for key, value in facts.items() if value or key == "taken"}
-        values = list(fingerprint.leaves.items()) + looking.moved_generators()
+        values = list(fingerprint.leaves.items()) + moved_generators()
         Process.written += session.emit("step", file=file, line=line, run=run, values=values, **facts)
 
 

@@ -5,6 +5,7 @@ import functools
 import sys
 import weakref
 
+import envcheck_coverage
 import envcheck_pausing as pausing
 import envcheck_session as session
 import envcheck_steps as steps
@@ -18,7 +19,7 @@ if MYPY:
 _NO_ERRORS = (StopIteration, GeneratorExit, SystemExit)
 _TOOL = 4  # Debuggers, coverage and profilers have lower numbers.
 _monitoring = getattr(sys, "monitoring", None)  # type: Any
-_IS_OWN = {}  # type: dict[str, bool]
+_OF_LIBRARIES = set()  # type: set[str]
 
 
 def _enter(frame):
@@ -137,13 +138,15 @@ class _Refresher(object):
 
 def _on_call(frame, event, argument):
     # type: (Any, str, Any) -> Any
+    module = frame.f_globals.get("__file__")
+    if type(module) is str and module in _OF_LIBRARIES and not _Threads.may_lose_writes:
+        return None  # This runs at every call, and asking a frame for its code would run the audit hooks.
     code = frame.f_code
-    is_own = _IS_OWN.get(code.co_filename)
-    if is_own is None or code.co_filename in session.CELLS:
-        is_own = _IS_OWN[code.co_filename] = bool(session.own_name(code.co_filename))
-    if _Threads.exist and code.co_freevars:
+    if _Threads.may_lose_writes and code.co_freevars:
         _refresher = _Refresher(frame)
-    if not is_own:
+    if not session.own_name(code.co_filename):
+        if frame.f_globals.get("__name__") != "__main__":  # A launcher may run the project's code in its own globals.
+            _OF_LIBRARIES.add(code.co_filename)
         return None
     call = _enter(frame)
     if not call:
@@ -167,18 +170,18 @@ def _on_event(call, has_shared, frame, event, argument):
 
 
 class _Threads(object):
-    exist = False
+    may_lose_writes = False
 
 
 def _in_new_thread(frame, event, argument):
     # type: (Any, str, Any) -> None
-    _Threads.exist = True
+    _Threads.may_lose_writes = sys.version_info < (3, 11)  # Later ones write back only variables that were looked at.
     sys.settrace(_on_call)
 
 
 def _stop_tracing():
     # type: () -> None
-    if sys.gettrace() is not _on_call:
+    if sys.gettrace() is not _on_call and not isinstance(sys.gettrace(), envcheck_coverage.Shared):
         session.emit("displaced")
     sys.settrace(None)
 
@@ -192,5 +195,6 @@ def start():
         return
     after_import("threading", lambda: sys.modules["threading"].settrace(_in_new_thread))
     pausing.pause_in_imports(_on_call)
+    envcheck_coverage.share_with(_on_call)
     atexit.register(_stop_tracing)
-    sys.settrace(_on_call)
+    envcheck_coverage.trace_with(_on_call)

@@ -14,6 +14,7 @@ import envcheck_jax
 import envcheck_session as session
 import envcheck_torch
 from envcheck_containers import data_in
+from envcheck_generators import state_of
 from envcheck_numbers import Ready, checksum, masked, of_array, of_list, of_texts, size_of
 from envcheck_spelling import NUMBERS, TEXTS, as_item, as_text, key_of
 
@@ -241,23 +242,6 @@ def is_ordered_by_address(value):
     while type(item) is tuple and item:
         item = item[0]
     return item is not None and id(type(item).__hash__) == id(object.__hash__)
-
-
-def state_of(value):
-    # type: (Any) -> str | None
-    """Return a digest of a random generator's state, or None for any other value."""
-    name = type(value).__module__.partition(".")[0] + "." + type(value).__name__
-    if name == "numpy.RandomState" or name == "mtrand.RandomState":
-        state = value.get_state()
-        return checksum(state[1].astype("<u4").tobytes()) + str(state[2])
-    if name == "numpy.Generator":
-        return checksum(repr(value.bit_generator.state["state"]).encode("ascii"))
-    if name == "torch.Generator":
-        return envcheck_torch.state_of_generator(value)
-    if name == "random.Random":
-        state = value.getstate()[1]
-        return "%x" % (state[0] + state[1] + state[-2] + state[-1])
-    return None
 
 
 def _inner_data(value):

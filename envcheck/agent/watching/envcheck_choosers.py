@@ -98,6 +98,8 @@ class Caller(object):
         elif filename.startswith(("<frozen", _STANDARD_LIBRARY)) and "-packages" not in filename:
             self.is_in_passing = self.is_in_passing or name in _IN_PASSING
         else:
+            is_collecting_tests = not self.libraries and str(frame.f_globals.get("__name__")).startswith("_pytest.")
+            self.is_in_passing = self.is_in_passing or is_collecting_tests
             self.libraries.append(frame)
             is_module = name == "<module>" and frame.f_globals.get("__name__") != "__main__"
             self.is_importing = self.is_importing or is_module
@@ -118,6 +120,11 @@ class Caller(object):
         if key not in _CHOSEN or key[0] == base:
             _CHOSEN[key] = not any(_leads_to(text, path, base) for text in self._texts())
         return _CHOSEN[key]
+
+    def is_coverage(self):
+        # type: () -> bool
+        """Return whether coverage has made the call. Its data and its reports are no results, wherever they go."""
+        return any(str(frame.f_globals.get("__name__")).startswith("coverage.") for frame in self.libraries[:1])
 
     def can_do_without(self, path):
         # type: (str) -> bool

@@ -8,6 +8,7 @@ import __future__
 
 import ast
 import inspect
+import linecache
 import sys
 import types
 
@@ -79,8 +80,8 @@ def _with_statement(function, number, owner):
     # type: (Any, int, str) -> Any
     """Return a function's code with a call of `called` before its first statement. `owner` is its class."""
     code = function.__code__
-    lines, first = inspect.getsourcelines(code)
-    source = "".join(lines)
+    first = code.co_firstlineno  # `inspect.getsource` would first look through every module that is loaded.
+    source = "".join(inspect.getblock(linecache.getlines(code.co_filename, function.__globals__)[first - 1 :]))
     is_indented = source[0] in " \t"
     tree = ast.parse("if 1:\n" + source if is_indented else source)  # type: Any
     ast.increment_lineno(tree, first - 1 - is_indented)

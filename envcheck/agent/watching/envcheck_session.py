@@ -13,6 +13,7 @@ if MYPY:
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 JOB = {}  # type: dict[str, Any]
 _NAMES = {}  # type: dict[str, str | None]
+_REAL = {}  # type: dict[str, str]
 CELLS = {}  # type: dict[str, tuple[str, list[int]]]
 # For each copy of a script, how many lines have been put before the original.
 COPIES = {}  # type: dict[str, int]
@@ -141,6 +142,14 @@ def line_in_file(filename, line):
     return lines[max(1, min(line, len(lines))) - 1]
 
 
+def _real(path):
+    # type: (str) -> str
+    """Return the real path of one that is asked for again and again."""
+    if path not in _REAL:
+        _REAL[path] = os.path.realpath(path)
+    return _REAL[path]
+
+
 def own_name(filename):
     # type: (str) -> str | None
     """Return a file's path within the project, or None if it is a library's. The main script is always the user's."""
@@ -149,14 +158,14 @@ def own_name(filename):
     if filename not in _NAMES:
         path, root = os.path.realpath(filename), native(JOB["root"])
         parts = path.split(os.sep)
-        is_main = path == os.path.realpath((getattr(sys, "argv", None) or [""])[0])
-        prefixes = (sys.prefix, os.path.dirname(os.path.realpath(os.__file__)))
+        is_main = path == _real(os.path.abspath((getattr(sys, "argv", None) or [""])[0]))
+        prefixes = (_real(sys.prefix), os.path.dirname(_real(os.__file__)))
         is_library = (
             "site-packages" in parts
             or "dist-packages" in parts
-            or os.path.dirname(path) == os.path.realpath(FOLDER)
+            or os.path.dirname(path) == _real(FOLDER)
             or os.path.exists(os.path.join(os.path.dirname(os.path.dirname(path)), "pyvenv.cfg"))
-            or any(is_inside(path, item) and not is_inside(root, item) for item in map(os.path.realpath, prefixes))
+            or any(is_inside(path, item) and not is_inside(root, item) for item in prefixes)
         )
         is_own = not is_library and (is_main or is_inside(path, root)) and os.path.isfile(path)
         original, added = _original_of(path) if is_own and is_main else (path, 0)
@@ -274,6 +283,7 @@ def start():
         emit("foreign", text=text_of(sys.executable))
     else:
         atexit.register(_at_foreign_exit)
+    load("envcheck_coverage").start()
     if is_the_target and JOB.get("original"):
         load("envcheck_copy").start()
     if is_the_target and JOB["triggers"]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from envcheck.base.cache import digest
 from envcheck.base.errors import EnvcheckError
 from envcheck.commands.context import Context
-from envcheck.commands.sessions import locked_stack, programs_for
+from envcheck.commands.programs import programs_for
+from envcheck.commands.sessions import locked_stack
 from envcheck.project.locks import Lock
 from envcheck.project.project import Program
 from envcheck.project.target.installed import Inventory

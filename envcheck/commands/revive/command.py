@@ -25,6 +25,7 @@ from envcheck.commands.context import Context
 from envcheck.commands.lock.options import LockOptions
 from envcheck.commands.lock.platform import Locked
 from envcheck.commands.lock.starting import end_of, job_for, start_job
+from envcheck.commands.programs import programs_for
 from envcheck.commands.revive.dating import dating_of
 from envcheck.commands.revive.days import DayTried
 from envcheck.commands.revive.goal import NOT_BUILT_HERE, NOT_REVIVED, RevivalGoal
@@ -42,7 +43,7 @@ from envcheck.commands.revive.old_project import (
 from envcheck.commands.revive.options import ReviveOptions
 from envcheck.commands.revive.report import kept_report, revive_report
 from envcheck.commands.revive.search import Revived, revive_project
-from envcheck.commands.sessions import programs_for, sandbox_for, telling_what_is_known, trials_so_far
+from envcheck.commands.sessions import sandbox_for, telling_what_is_known, trials_so_far
 from envcheck.commands.sync.command import sync
 from envcheck.project.formats.relaxed import TO_CONDA, changed_to, in_conda
 from envcheck.project.locks import Change

@@ -24,12 +24,11 @@ from envcheck.check.verdict.judge import judge
 from envcheck.check.verdict.wording import worded
 from envcheck.commands.command import command
 from envcheck.commands.context import Context
-from envcheck.commands.explain.command import explanation, read_log
+from envcheck.commands.programs import programs_for
 from envcheck.commands.run.auditing import operations_of, reasons_in, summary_of
 from envcheck.commands.run.options import RunOptions
 from envcheck.commands.run.recording import keep_record
 from envcheck.commands.run.saving import save_probes
-from envcheck.commands.sessions import programs_for
 from envcheck.project.project import Program
 from envcheck.project.target.activation import with_activation_scripts
 from envcheck.project.target.installed import Inventory
@@ -99,6 +98,8 @@ def run(options: RunOptions, context: Context) -> Report:
     report = worded("run", replace(verdict, reasons=tuple(reasons), remarks=(), requirements=()), observation)
     explained = None
     if ran.traceback:
+        from envcheck.commands.explain.command import explanation, read_log  # It is slow to load.
+
         explained = explanation(*read_log(io.BytesIO(ran.traceback.encode("utf-8", "replace")), context), context)
     matches = explained.data["matches"] if explained else []
     exit_floor = 2 if is_unrecorded or (options.audit and not audit.checked) else report.exit_floor

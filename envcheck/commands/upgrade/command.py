@@ -25,10 +25,10 @@ from envcheck.commands.context import Context
 from envcheck.commands.lock.options import LockOptions
 from envcheck.commands.lock.solving import resolver_for
 from envcheck.commands.lock.starting import job_for, start_job
+from envcheck.commands.programs import programs_for
 from envcheck.commands.sessions import (
     comparer_for,
     locked_stack,
-    programs_for,
     releases_for,
     sandbox_for,
     supply_for,

@@ -11,7 +11,8 @@ from envcheck.base.text import suggestion
 from envcheck.check.verdict.variables import not_in_effect
 from envcheck.commands.command import command
 from envcheck.commands.context import Context
-from envcheck.commands.sessions import comparer_for, programs_for, sandbox_for, telling_what_is_known
+from envcheck.commands.programs import programs_for
+from envcheck.commands.sessions import comparer_for, sandbox_for, telling_what_is_known
 from envcheck.commands.vary.options import VaryOptions
 from envcheck.commands.vary.report import Varied, vary_report
 from envcheck.project.project import Program

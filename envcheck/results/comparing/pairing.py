@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -107,6 +108,7 @@ def paired(first: Sequence[T], second: Sequence[T], *keys: Callable[[T], object]
     return pairs + [(None, item) for index, item in enumerate(second) if index not in taken]
 
 
+@lru_cache(2**16)
 def path_identity(path: str) -> str:
     """Return what pairs a leaf's path with the same path in a stored record, where its keys may be hidden."""
     if re.search(r"#[0-9a-f]{16}$", path):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from envcheck.results.comparison import Difference
 
@@ -78,6 +79,7 @@ class Variables:
         return self._paths.setdefault((scope, root), {})
 
 
+@lru_cache(2**16)
 def _root(path: str) -> str:
     return re.split(r"[ .\[(#]", path, maxsplit=1)[0]
 

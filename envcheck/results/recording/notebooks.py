@@ -14,8 +14,6 @@ from envcheck.base.platforms import series
 from envcheck.base.reading import decode
 from envcheck.project.scan.sources import Unscannable, cell_lines, cell_source, cells_of, read_source
 from envcheck.project.target.installed import Inventory
-from envcheck.solve.kept_folders import filled_once
-from envcheck.solve.pypi.pip_install import install_named
 
 _IPYTHON = "ipython<9"  # A matplotlib before 3.9 imports names that IPython 9 has removed.
 
@@ -84,6 +82,9 @@ def ipython_for(inventory: Inventory) -> str | None:
     """Return a folder in the cache with IPython for an environment that has none. The environment is not changed."""
     if "ipython" in inventory.python:
         return None
+    from envcheck.solve.kept_folders import filled_once
+    from envcheck.solve.pypi.pip_install import install_named  # It is slow to load.
+
     version, python = series(inventory.target.version), inventory.target.python
     folder = cache_dir() / "stacks" / f"ipython-8-{version}"
     fetch = partial(install_named, [_IPYTHON], Path(python), version, "fetch IPython to run the notebook with", folder)

@@ -32,7 +32,7 @@ from envcheck.results.storing.contents import FolderContents
 Start = Callable[[Launch, Streams], int | None]  # Runs a command to its end. None is a command that was cut off.
 _SHIFT = ((401 * 24 + 13) * 60 + 37) * 60 + 21  # Seconds that move every field of a date and a time of day.
 _OPENING_SECONDS = 1800
-_UNREAD = {"displaced": "all of the values: another tracer, such as coverage, took the recorder's place"}
+_UNREAD = {"displaced": "all of the values: another tracer, such as a debugger, took the recorder's place"}
 
 
 @dataclass

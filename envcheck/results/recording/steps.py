@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import msgspec
 
@@ -64,7 +65,7 @@ class Steps:
         self.sources[file] = ()
         self._sizes[file] = 0
         if sum(map(len, rows)) + sum(self._sizes.values()) < _MOST_SOURCE_BYTES:
-            self.sources[file] = tuple(map(hidden_in_code, rows))
+            self.sources[file] = _without_secrets(tuple(rows))
             self._sizes[file] = sum(map(len, self.sources[file]))
 
     def add_step(self, event: Event, row: bytes) -> None:
@@ -83,3 +84,9 @@ class Steps:
         """Return the leaves of a figure or an opened file, and the statement that made each."""
         found = msgspec.json.decode(row, type=_Values)
         return found.values, tuple(self.locate(*place) for place in found.places)
+
+
+@lru_cache(1000)
+def _without_secrets(rows: tuple[str, ...]) -> tuple[str, ...]:
+    """Each run of a program has the same files."""
+    return tuple(map(hidden_in_code, rows))

@@ -81,7 +81,7 @@ class FolderContents:
             return Part(leaf)
         if leaf.kind == "texts":
             return replace(self._text(path), leaf=leaf)
-        return Part(leaf, chunks=partial(_arrays().stored_chunks, path, leaf.stored or "<f8", 0))
+        return Part(leaf, chunks=lambda: _arrays().stored_chunks(path, leaf.stored or "<f8", 0))
 
     def content(self, blob: str, limit: int) -> bytes | None:
         """Return the bytes with a digest, if they were kept and are no more than the limit."""

@@ -51,7 +51,7 @@ def write_record(
     kept = {}
     unpacked = 0
     for blob, content in sorted(_blobs(record, contents, privacy), key=lambda pair: len(pair[1])):
-        packed = zlib.compress(content)
+        packed = zlib.compress(content, zlib.Z_BEST_SPEED)
         if (cost := len(packed) * 4 // 3 + 100) < room and unpacked + len(content) < _MOST_UNPACKED:
             kept[blob] = packed
             room, unpacked = room - cost, unpacked + len(content)
