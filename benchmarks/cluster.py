@@ -5,11 +5,11 @@ import resource
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from timing import medians, ratio
 
+from envcheck.base.values import replace
 from envcheck.check.probing.observation_json import decode_observation, encode_observation
 from envcheck.check.probing.observing import observe
 from envcheck.check.project_files import declared_for

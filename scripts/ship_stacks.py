@@ -6,11 +6,11 @@ Usage: python scripts/ship_stacks.py [NAME...]
 import contextlib
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import envcheck
 from envcheck.base.files import scratch, write_text
+from envcheck.base.values import replace
 from envcheck.output.printing import print_report
 from envcheck.project.formats.conda_lock import write_conda_lock
 from envcheck.project.formats.documents import read_lock

@@ -137,6 +137,7 @@ class _ModelUnpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if module.startswith(_ROOMS_OF_VALUES) and "." not in name:
             found = super().find_class(module, name)
-            if isinstance(found, type) and getattr(getattr(found, "__dataclass_params__", None), "frozen", False):
+            settings = getattr(found, "__struct_config__", None) or getattr(found, "__dataclass_params__", None)
+            if isinstance(found, type) and getattr(settings, "frozen", False):
                 return found
         raise pickle.UnpicklingError(f"{module}.{name} is not one of envcheck's values")

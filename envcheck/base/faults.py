@@ -1,8 +1,9 @@
 """Catalogue entries."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 Device = Literal["cpu", "gpu"]
 
@@ -12,8 +13,7 @@ Chance = Literal["likely", "possible", "remote"]
 CHANCES: tuple[Chance, ...] = ("likely", "possible", "remote")
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Struct, frozen=True):
     """A condition on one argument of a call."""
 
     name: str
@@ -22,8 +22,7 @@ class Argument:
     values: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Api:
+class Api(Struct, frozen=True):
     """A name, or a call, that exposes a project to a fault."""
 
     name: str  # Dotted; a method starts with its dot.
@@ -32,8 +31,7 @@ class Api:
     modules: tuple[str, ...] = ()  # For a method: the top-level modules whose objects have it.
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(Struct, frozen=True):
     """Conditions that together make a stack affected."""
 
     terms: tuple[tuple[str, str], ...]  # PyPI name and specifier. `lock` moves the first.
@@ -41,16 +39,14 @@ class Range:
     cpu: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Stack:
+class Stack(Struct, frozen=True):
     """Package versions by PyPI name, and which of them conda built."""
 
     versions: dict[str, str]
     from_conda: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class GitHistory:
+class GitHistory(Struct, frozen=True):
     """Where a fault lies in the repository of a package that is on no index."""
 
     repository: str
@@ -59,8 +55,7 @@ class GitHistory:
     tags: dict[str, str]
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(Struct, frozen=True):
     """What this envcheck cannot read of an entry: one key, or all of it if it `needs` a later release."""
 
     file: str
@@ -69,8 +64,7 @@ class Doubt:
     needs: str | None = None
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(Struct, frozen=True):
     """One entry. `docs/writing-probes.md` describes the fields."""
 
     id: str
@@ -99,7 +93,7 @@ class Fault:
     cache: bool = True
     timeout: float = 60
     device: Device = "cpu"
-    env: dict[str, str] = field(default_factory=dict)
+    env: dict[str, str] = {}
     bad: tuple[str, ...] = ()
     good: tuple[str, ...] = ()
     by_cpu: tuple[str, ...] = ()

@@ -13,9 +13,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError, OutOfTime
 from envcheck.base.janitor import Janitor, end_tree
@@ -37,8 +38,7 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _last_moment.reset(token)
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(Struct, frozen=True):
     """A child that has ended. `status` is None if it ran out of time."""
 
     status: int | None

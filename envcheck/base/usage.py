@@ -2,18 +2,19 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
+from msgspec import Struct
+
 from envcheck.base.faults import CHANCES, Api, Chance, Fault
+from envcheck.base.values import replace
 
 Place = tuple[str, int]  # A file and a line.
 _IGNORE_COMMENT = re.compile(r"#\s*envcheck:\s*ignore\[([^\]\n]*)\]", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """One place where the code uses an API."""
 
     file: str
@@ -28,27 +29,25 @@ class Use:
     digests: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class FileUsage:
+class FileUsage(Struct, frozen=True):
     """What was found in one file. Its uses do not name the file."""
 
     uses: tuple[tuple[Api, Use], ...] = ()
     unscanned: str = ""  # Why the file, or a part of it, could not be scanned.
-    names: dict[str, tuple[int, ...]] = field(default_factory=dict)  # Dotted names under no guard, with their lines.
-    keywords: dict[str, tuple[int, ...]] = field(default_factory=dict)  # The same for `name(keyword)`.
+    names: dict[str, tuple[int, ...]] = {}  # Dotted names under no guard, with their lines.
+    keywords: dict[str, tuple[int, ...]] = {}  # The same for `name(keyword)`.
     imports: tuple[str, ...] = ()  # What its import statements name, under a guard or not.
     assigned: tuple[str, ...] = ()  # Dotted names that it sets itself.
-    comments: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    comments: dict[int, tuple[str, ...]] = {}
     python_2: bool = False  # It has syntax that only Python 2 takes.
     python_3: bool = False
     outline: str = ""  # A digest of all this, less the line numbers.
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(Struct, frozen=True, dict=True):
     """What was found in each of a project's files."""
 
-    files: dict[str, FileUsage] = field(default_factory=dict)
+    files: dict[str, FileUsage] = {}
     local: frozenset[str] = frozenset()  # The name of every module and folder of code, wherever in the project.
     apis: tuple[Api, ...] = ()  # Those that were looked for.
 

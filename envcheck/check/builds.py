@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from packaging.requirements import InvalidRequirement
 from packaging.requirements import Requirement as Pep508
 
@@ -23,8 +23,7 @@ _OWN_LIBRARIES = re.compile(
 _ASKS_FOR_CUDA = re.compile(r"cuda|cuda-version|cuda-?toolkit|pytorch-cuda|(pytorch|tensorflow)-gpu")
 
 
-@dataclass(frozen=True)
-class Build:
+class Build(Struct, frozen=True):
     """`cuda` is None for the CPU, and empty for CUDA in a version that is not known."""
 
     cuda: str | None
@@ -52,8 +51,7 @@ class Build:
 CPU, CUDA = Build(None), Build("")
 
 
-@dataclass(frozen=True)
-class Built:
+class Built(Struct, frozen=True):
     """A package and its build."""
 
     name: str  # As the catalogue has it.
@@ -67,8 +65,7 @@ class Built:
         return f"{self.conda or self.name} {self.version}"
 
 
-@dataclass(frozen=True)
-class Misfit:
+class Misfit(Struct, frozen=True):
     """A package whose build does not go with another's."""
 
     package: Built
@@ -86,8 +83,7 @@ class Misfit:
         return theirs is None or major_of(ours) != major_of(theirs) or self.package.name == "torchaudio"
 
 
-@dataclass(frozen=True)
-class Lacking:
+class Lacking(Struct, frozen=True):
     """A CUDA library in another release than a package needs."""
 
     package: str  # With its version.

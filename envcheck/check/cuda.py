@@ -1,14 +1,14 @@
 """What each major version of CUDA needs of a driver and a card. A toolkit runs on any driver of its major version."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 Capability = tuple[int, ...]
 BLACKWELL = (10, 0)  # Such a card needs CUDA 12.8 or later.
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(Struct, frozen=True):
     driver: str  # The oldest on Linux.
     lowest: Capability
     highest: Capability | None = None

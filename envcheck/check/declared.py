@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.files import shown
 from envcheck.base.report import PassedOver
+from envcheck.base.values import replace
 from envcheck.check.drift.locked import as_installed, as_requirements, distance, installed_part
 from envcheck.check.drift.requirements import Checker
 from envcheck.check.drift.staleness import as_inventory, for_platform, stale_lock
@@ -26,8 +28,7 @@ from envcheck.project.target.installed import Inventory, LooseModule
 _FEWEST_DIFFERENCES = 5
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """What a project's files ask of one target."""
 
     manifest: Manifest | None = None
@@ -38,7 +39,7 @@ class Declared:
     tool: str | None = None  # `uv`, `pixi` or `poetry`, where that tool manages the target.
     can_sync: bool = False  # Whether `envcheck sync` would work on the target.
     modules: tuple[LooseModule, ...] = ()  # The project's own, which come first on the import path.
-    comments: dict[tuple[str, int], tuple[str, ...]] = field(default_factory=dict)  # Ignores, by file and line.
+    comments: dict[tuple[str, int], tuple[str, ...]] = {}  # Ignores, by file and line.
     python_packages: frozenset[str] | None = None  # For conda lines on a venv: the names that hold Python code.
     are_named: bool = False  # The user has named these very locks.
 

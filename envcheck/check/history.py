@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
 
+from msgspec import Struct
 from packaging.version import InvalidVersion, Version
 
 from envcheck.base.usage import prefixes
@@ -14,8 +14,7 @@ Direction = Literal["older", "newer"]
 Mask = int  # A set of series: bit N stands for the Nth, counted from the oldest.
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     """A minor series, as its last release was measured."""
 
     series: str
@@ -24,8 +23,7 @@ class Series:
     pythons: tuple[str, ...]  # Those that it has wheels for. There are none if it needs no wheel.
 
 
-@dataclass(frozen=True)
-class History:
+class History(Struct, frozen=True, dict=True):
     """One package's series, and for each dotted name or `name(keyword)` those that have it."""
 
     package: str
@@ -118,8 +116,7 @@ class Histories(Protocol):
     def mentioning(self, text: str) -> list[History]: ...
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(Struct, frozen=True):
     """A change between releases that explains a failure."""
 
     kind: str

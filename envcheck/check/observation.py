@@ -1,8 +1,9 @@
 """What was seen of one environment, and the request for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from envcheck.base.faults import Fault
 from envcheck.base.report import ProbeResult
@@ -11,8 +12,7 @@ from envcheck.project.target.installed import Inventory
 from envcheck.project.target.repair import Repair
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """What to find out, besides the inventory."""
 
     probes: Sequence[Fault] = ()
@@ -22,8 +22,7 @@ class Request:
     driver: bool = False  # Whether to ask which CUDA version the driver supports.
 
 
-@dataclass(frozen=True)
-class Hardware:
+class Hardware(Struct, frozen=True):
     """The machine, as far as it can be known without loading a driver."""
 
     cpu: str = ""
@@ -34,8 +33,7 @@ class Hardware:
     has_amd_card: bool = False
 
 
-@dataclass(frozen=True)
-class Lack:
+class Lack(Struct, frozen=True):
     """A module or name that is absent, or whose import failed. `unknown` means that the look-up was cut short.
 
     With `other-release`, the module loads, but is not the release that its metadata names. `error` is its version.
@@ -46,8 +44,7 @@ class Lack:
     trace: str = ""
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(Struct, frozen=True):
     """What a fault's trigger said of the calls that one line of the project led to."""
 
     fault: str
@@ -57,8 +54,7 @@ class Sighting:
     chain: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Watch:
+class Watch(Struct, frozen=True):
     """What was seen while a program ran."""
 
     faults: frozenset[str] = frozenset()  # Those whose every call was shown to a trigger.
@@ -66,18 +62,17 @@ class Watch:
     files: frozenset[str] | None = None  # The project's files that it loaded, where that is known.
 
 
-@dataclass(frozen=True)
-class Observation:
+class Observation(Struct, frozen=True):
     """Everything that a verdict needs to know of an environment."""
 
     inventory: Inventory
     tools: Repair  # The installers that work on it.
     hardware: Hardware = Hardware()
     probes: tuple[ProbeResult, ...] = ()  # Of those that ran.
-    broken: dict[str, str] = field(default_factory=dict)  # Package to why it cannot be imported.
-    lacks: dict[str, Lack] = field(default_factory=dict)  # By the shortest part of a name that is not there.
+    broken: dict[str, str] = {}  # Package to why it cannot be imported.
+    lacks: dict[str, Lack] = {}  # By the shortest part of a name that is not there.
     libraries: tuple[str, ...] = ()  # The BLAS and OpenMP libraries that were loaded.
-    gpu: dict[str, dict[str, Any]] = field(default_factory=dict)  # What the driver and each GPU library said.
+    gpu: dict[str, dict[str, Any]] = {}  # What the driver and each GPU library said.
     driver_cuda: str | None = None
     changed_files: tuple[ChangedFile, ...] = ()
     watch: Watch | None = None  # Under `envcheck run`.

@@ -4,7 +4,6 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
@@ -13,6 +12,7 @@ from envcheck.base.names import canonical
 from envcheck.base.reading import read_text
 from envcheck.base.report import Finding, PassedOver
 from envcheck.base.usage import ignore_comments
+from envcheck.base.values import replace
 from envcheck.check.catalog.history import conda_python_packages
 from envcheck.check.declared import Declared, for_target, read_declared
 from envcheck.check.drift.requirements import Checker

@@ -1,8 +1,9 @@
 """Why something is reported, as values. `verdict` gives each its severity and its sentences."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum
+
+from msgspec import Struct
 
 from envcheck.base.faults import Fault
 from envcheck.base.report import Acceptance, Finding, ProbeResult, RequirementResult, Severity
@@ -122,8 +123,7 @@ class Why(Enum):
         return self.value.partition(":")[0]
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True):
     """Where a package should go, and what keeps it from there."""
 
     name: str
@@ -134,13 +134,12 @@ class Move:
     ] = ()  # Lines of the project, or needs of installed packages, which have no file.
 
 
-@dataclass(frozen=True)
-class Reason:
+class Reason(Struct, frozen=True):
     """One thing to report. `facts` has the names, versions and paths that its sentences need."""
 
     why: Why
     package: str | None = None
-    facts: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, str] = {}
     expected: str | None = None
     found: str | None = None
     file: str | None = None
@@ -162,8 +161,7 @@ class Reason:
         return self.why.code
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """What the judge makes of one environment."""
 
     reasons: tuple[Reason, ...] = ()

@@ -4,12 +4,12 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NoReturn, TextIO
 
 import envcheck
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.report import Report
+from envcheck.base.values import replace
 from envcheck.cli import replay
 from envcheck.output.printing import print_error, print_report, progress_for, rendered
 

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import EnvcheckError
@@ -39,8 +40,7 @@ if TYPE_CHECKING:
     from envcheck.project.target.kernels import Kernel
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True, dict=True):
     """One run of a command. Each part is read when it is first needed."""
 
     options: Options

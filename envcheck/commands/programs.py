@@ -1,9 +1,9 @@
 """Choose the programs that a command is to run."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from envcheck.base.errors import EnvcheckError
+from envcheck.base.values import replace
 from envcheck.commands.context import Context
 from envcheck.project.project import Program
 

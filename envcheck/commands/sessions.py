@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import replace
 from functools import partial
 from platform import libc_ver
 
 from envcheck.base.cache import Cache
 from envcheck.base.machine import this_platform
 from envcheck.base.report import Target
+from envcheck.base.values import replace
 from envcheck.check.probing.gpu_facts import driver_cuda
 from envcheck.commands.context import Context
 from envcheck.project.locks import Lock, lock_python

@@ -1,7 +1,7 @@
 """Send a report or an error through the filter for secrets."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import msgspec
@@ -9,6 +9,7 @@ import msgspec
 from envcheck.base.errors import Problem
 from envcheck.base.report import Report
 from envcheck.base.secret_filter import SecretFilter
+from envcheck.base.values import replace
 
 # Scripts open what these name, and go by these words, so they stay as they are.
 _KEPT = {"file", "files", "lock", "prefix", "html", "record", "archive", "written", "target", "watched", "data"}

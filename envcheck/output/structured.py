@@ -50,6 +50,8 @@ def _plain(value: Any) -> Any:
             for item in fields(value)
             if not item.metadata or ("optional" in item.metadata and getattr(value, item.name))
         }
+    if hasattr(value, "__struct_fields__"):
+        return {name: _plain(getattr(value, name)) for name in value.__struct_fields__}
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

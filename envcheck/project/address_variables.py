@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from envcheck.base.errors import Problem
 from envcheck.base.text import VARIABLE, redact
+from envcheck.base.values import replace
 from envcheck.project.locks import Lock
 
 _ADDRESS = re.compile(r"https?://\S+")
@@ -52,8 +54,7 @@ def _hidden_value(match: re.Match[str]) -> str:
     return match[0]
 
 
-@dataclass(frozen=True)
-class AddressVariables:
+class AddressVariables(Struct, frozen=True):
     """Variables by name."""
 
     values: Mapping[str, str]

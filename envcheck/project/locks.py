@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
+from msgspec import Struct
+
 from envcheck.base.names import canonical
 from envcheck.base.report import Finding
 from envcheck.project.requirements import Manager, Source
@@ -11,8 +13,7 @@ from envcheck.project.requirements import Manager, Source
 TOOLS = ("uv", "pixi", "poetry")  # The formats whose locks are another tool's to write.
 
 
-@dataclass(frozen=True)
-class Artifact:
+class Artifact(Struct, frozen=True):
     """A file to download."""
 
     url: str
@@ -66,8 +67,7 @@ class LockedPackage:
         return ""
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """What `--relax` did to one requirement on one platform."""
 
     platform: str
@@ -82,16 +82,15 @@ class Change:
         return f"{self.before} → {self.after or 'left out'}: {self.why}"
 
 
-@dataclass(frozen=True)
-class Provenance:
+class Provenance(Struct, frozen=True):
     """How envcheck made a lock."""
 
-    inputs: dict[str, str] = field(default_factory=dict)  # Platform to the digest of its requirements.
-    proof: dict[str, dict[str, Any]] = field(default_factory=dict)  # Platform to what was run there.
+    inputs: dict[str, str] = {}  # Platform to the digest of its requirements.
+    proof: dict[str, dict[str, Any]] = {}  # Platform to what was run there.
     relaxed: tuple[Change, ...] = ()
-    refs: dict[str, str] = field(default_factory=dict)  # Package to the git ref that its commit came from.
+    refs: dict[str, str] = {}  # Package to the git ref that its commit came from.
     # Platform to the pip requirements that a conda package of another name meets, with their versions.
-    provides: dict[str, dict[str, str]] = field(default_factory=dict)
+    provides: dict[str, dict[str, str]] = {}
     editable: tuple[str, ...] = ()
     indexes: tuple[tuple[str, str], ...] = ()  # The pip options that say where packages are.
     extra_channels: tuple[str, ...] = ()
@@ -99,7 +98,7 @@ class Provenance:
     as_of: str | None = None
     cuda: str | None = None
     build: str | None = None  # What --cuda has asked for: `none` or a version. Without it, `cuda` is the driver's.
-    locks: dict[str, str] = field(default_factory=dict)  # For each --cuda of several, the name of its lock beside this.
+    locks: dict[str, str] = {}  # For each --cuda of several, the name of its lock beside this.
     python: str | None = None
     groups: tuple[str, ...] = ()  # The extras and dependency groups that were locked too.
     glibc: str | None = None  # The oldest systems that it serves, where the user has chosen them.
@@ -109,8 +108,7 @@ class Provenance:
     origin: str | None = None  # `environment` or `stack NAME`, for a lock that no file was solved for.
 
 
-@dataclass(frozen=True)
-class Lock:
+class Lock(Struct, frozen=True):
     """A lock in any format."""
 
     file: str

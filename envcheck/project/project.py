@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Program:
+
+class Program(Struct, frozen=True):
     """A command or a notebook whose results matter."""
 
     words: tuple[str, ...]
@@ -19,8 +19,7 @@ class Program:
     tolerances: tuple[tuple[str, float | None, float | None], ...] = ()  # A pattern of results, its rtol and its atol.
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     """The folder whose code is scanned, and what its settings say. Paths are absolute."""
 
     root: Path
@@ -31,7 +30,7 @@ class Project:
     name: str | None = None
     files: tuple[Path, ...] = ()
     probes: Path | None = None
-    ignore: dict[str, str] = field(default_factory=dict)  # Id to reason.
+    ignore: dict[str, str] = {}  # Id to reason.
     exclude: tuple[str, ...] = ()
     device: str = "auto"
     strict: bool = False
@@ -48,8 +47,7 @@ class Project:
         return (self.settings_file.parent if self.settings_file else self.root) / "envcheck-baseline.toml"
 
 
-@dataclass(frozen=True)
-class Accepted:
+class Accepted(Struct, frozen=True):
     """An entry of the baseline: findings that a project has agreed to live with."""
 
     id: str  # Of a fault, or a finding's code.

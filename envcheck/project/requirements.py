@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct
 
 from envcheck.base.names import canonical
 from envcheck.base.report import Finding
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 
 Manager = Literal["conda", "pip"]
 
@@ -23,8 +25,7 @@ LOCATIONS = (*PIP_LOCATIONS, INDEX_FOR, INDEX_STRATEGY, TORCH_BACKEND)
 _COMMIT = re.compile(r"[0-9a-f]{7,40}")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """Where a Python package comes from, when that is not an index."""
 
     kind: Literal["vcs", "url", "path"]
@@ -49,8 +50,7 @@ class Source:
         return text
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     """One line of an environment file, or one entry of a lock."""
 
     name: str  # As declared, or the best guess from a URL or a path.
@@ -124,8 +124,7 @@ class Requirement:
         return [f"{self.name}{extras} @ {address}" if self.named else address]
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(Struct, frozen=True):
     """One or more files of requirements, merged."""
 
     files: tuple[str, ...]
@@ -135,7 +134,7 @@ class Manifest:
     channels: tuple[str, ...] = ()
     only_own_channels: bool = False  # It says `nodefaults`, so the configured channels do not follow its own.
     platforms: tuple[str, ...] = ()
-    variables: dict[str, str] = field(default_factory=dict)
+    variables: dict[str, str] = {}
     pip_options: tuple[tuple[str, str], ...] = ()  # Long option and its value, which is empty for a flag.
     requires_python: str | None = None
     project: str | None = None  # The distribution that the file describes, if it does.

@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,6 +10,7 @@ from msgspec import Meta, field
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import repository_root, shown
 from envcheck.base.reading import parse_toml, read_text
+from envcheck.base.values import replace
 from envcheck.project.formats.schema import Table, checked, line_of_key
 from envcheck.project.project import Program, Project
 

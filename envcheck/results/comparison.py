@@ -1,9 +1,12 @@
 """How two runs of a program compare."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal, get_args
 
+from msgspec import Struct
+
+from envcheck.base.values import replace
 from envcheck.project.project import Program
 
 # From the closest to the furthest: the same bits; within the tolerance; the same values in another layout; a reading of
@@ -15,8 +18,7 @@ Status = Literal["same", "different", "random", "unchecked"]
 Kind = Literal["value", "printed", "branch", "crash", "output", "random", "file", "figure", "test"]
 
 
-@dataclass(frozen=True)
-class Tolerance:
+class Tolerance(Struct, frozen=True):
     """The user's own limits. None leaves each to the dtype."""
 
     rtol: float | None = None
@@ -39,8 +41,7 @@ class Tolerance:
         return replace(self, by_name=tuple((name, Tolerance(rtol, atol)) for name, rtol, atol in program.tolerances))
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(Struct, frozen=True):
     """How two things agree, with the pair of items that is furthest apart."""
 
     agreement: Agreement
@@ -57,8 +58,7 @@ class Measure:
         return AGREEMENTS.index(self.agreement), self.is_large, self.absolute or 0
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """A measure at its place in the code."""
 
     file: str | None
@@ -82,8 +82,7 @@ class Difference:
     is_drawn: bool = False  # It begins at a generator that is not seeded.
 
 
-@dataclass(frozen=True)
-class ResultState:
+class ResultState(Struct, frozen=True):
     """How one result compares."""
 
     name: str

@@ -4,7 +4,6 @@ import hashlib
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, Protocol
 
@@ -202,8 +201,7 @@ def shown_rows(record: Record) -> dict[str, tuple[str, ...]]:
     return {file: tuple(rows) for file, rows in files.items()}
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """One array or one text of a result or a value, with the way to read all of it, where there is one."""
 
     leaf: Leaf
@@ -222,8 +220,7 @@ class Contents(Protocol):
     def content(self, blob: str, limit: int) -> bytes | None: ...
 
 
-@dataclass(frozen=True)
-class Suspects:
+class Suspects(Struct, frozen=True):
     """Files from before a run, for whose sake it may have skipped some work. The newest comes first."""
 
     files: tuple[str, ...]
@@ -232,8 +229,7 @@ class Suspects:
     is_rewritten: bool = False  # The run has written each back as it was, perhaps from what was in it.
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
+class Run(Struct, frozen=True, eq=False):
     """A record, and the contents that it refers to."""
 
     record: Record
@@ -248,8 +244,7 @@ class Run:
     suspects: tuple[Suspects, ...] = ()
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True):
     """How a run is to be recorded."""
 
     detail: int = 1  # How many times more runs of each statement than usual.

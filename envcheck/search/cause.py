@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import Struct
+
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution
 from envcheck.base.platforms import is_before, series
 from envcheck.base.text import count, some
@@ -20,8 +22,7 @@ from envcheck.solve.solution import Solution
 _MOST_NARROWED = 3
 
 
-@dataclass(frozen=True)
-class Causes:
+class Causes(Struct, frozen=True):
     """The smallest set of changes that turns the good stack bad."""
 
     keys: Sequence[Key]

@@ -6,12 +6,13 @@ with a closer look at long loops and large arrays, and a control run with anothe
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.base.variables import Variables
 from envcheck.results.comparing.kept import likely_kept
 from envcheck.results.comparing.runs import compare_runs, takes_the_same_course
@@ -28,8 +29,7 @@ _STRETCH = 1000
 Side = Candidate | Run  # A run is from a record.
 
 
-@dataclass(frozen=True)
-class Unsteady:
+class Unsteady(Struct, frozen=True):
     """A condition through which a result varies from run to run, and that was held."""
 
     hold: Switch
@@ -37,8 +37,7 @@ class Unsteady:
     operations: tuple[str, ...] = ()  # Those that gave two answers for the same inputs.
 
 
-@dataclass(frozen=True)
-class Compared:
+class Compared(Struct, frozen=True):
     """A comparison, and the runs that it rests on."""
 
     comparison: Comparison
@@ -185,7 +184,7 @@ class Comparer:
         found = compared_with(control)
         if found.comparison.errors or control.record.stretch == 1 or not _needs_a_control(found.comparison):
             return found
-        at_usual_speed = replace(control, record=changed(control.record, stretch=1))
+        at_usual_speed = replace(control, record=replace(control.record, stretch=1))
         if not compared_with(at_usual_speed).comparison.errors:
             return found
         return compared_with(control_of(stretch=2 * _STRETCH))
@@ -211,7 +210,7 @@ def _without_what_was_skipped(a: Run, b: Run, sides: tuple[Side, Side]) -> tuple
     stored_names = {result.name for result in stored.record.results}
     skipped = set(hidden) - stored_names
     results = tuple(item for item in live.record.results if item.name not in skipped)
-    live = replace(live, record=changed(live.record, results=results))
+    live = replace(live, record=replace(live.record, results=results))
     return (live, stored) if is_first_live else (stored, live)
 
 

@@ -1,11 +1,14 @@
 """Find the conditions, or the packages, that make this machine give the results of another."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from envcheck.base.errors import InstallFailed, NoSolution
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.base.variables import Variables
 from envcheck.results.comparison import Difference
 from envcheck.results.conditions.switches import CONDITIONS, Switch, differing, other_switches, switch_to, variables_of
@@ -20,8 +23,7 @@ PACKAGES = "packages"  # Among the conditions, it stands for all of the other si
 Changes = Mapping[str, Switch]
 
 
-@dataclass(frozen=True)
-class ConditionCause:
+class ConditionCause(Struct, frozen=True):
     """What gives the other side's results here. If nothing does, the conditions are only likely."""
 
     conditions: tuple[str, ...]

@@ -1,7 +1,8 @@
 """When code was written, and which Python people had then."""
 
 import datetime
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.python_series import MODERN_PYTHONS, PYTHON_DAYS
 
@@ -10,8 +11,7 @@ FIRST_DAY_OF_3_6 = datetime.date(2017, 3, 1)  # The same for Python 3.6.
 _DAYS_FOR_WHEELS = 270  # How long the packages take to follow a new Python.
 
 
-@dataclass(frozen=True)
-class Dating:
+class Dating(Struct, frozen=True):
     """The day on which a project is thought to have worked."""
 
     day: datetime.date | None = None

@@ -4,8 +4,8 @@ These are the hash seed, and the order of a GPU's sums. Each is held only once a
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from envcheck.base.values import replace
 from envcheck.base.variables import Variables
 from envcheck.results.comparison import Comparison, Difference
 from envcheck.results.conditions.switches import Switch, differing, hold_of, switch_to, variables_of

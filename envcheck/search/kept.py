@@ -8,9 +8,11 @@ import posixpath
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.check.tracebacks.frames import Frame
 from envcheck.check.tracebacks.other_causes import is_network_failure
 from envcheck.check.tracebacks.tracebacks import failures_in
@@ -23,8 +25,7 @@ _FEW = 20
 _ERRORS_OF_A_LACK = ("AssertionError", "NameError", "UnboundLocalError", "SystemExit")
 
 
-@dataclass(frozen=True)
-class Kept:
+class Kept(Struct, frozen=True):
     """The files to hide, so that the program does all of its work, and the doubts that are left."""
 
     files: tuple[str, ...] = ()

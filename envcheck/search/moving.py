@@ -1,12 +1,13 @@
 """Move some packages of a stack, and solve the others around them, so that the result is a stack that could exist."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from envcheck.base.errors import InstallFailed, NoSolution
 from envcheck.base.names import needed_name
 from envcheck.base.platforms import series
+from envcheck.base.values import replace
 from envcheck.project.locks import LockedPackage
 from envcheck.project.requirements import Requirement
 from envcheck.search.session import Session

@@ -1,15 +1,17 @@
 """Which series of each package, and which Pythons, have the names that a project's code uses."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
+from msgspec import Struct
 from packaging.specifiers import SpecifierSet
 
 from envcheck.base.names import family, pypi_name
 from envcheck.base.platforms import series
 from envcheck.base.python_series import BACKPORTS
 from envcheck.base.usage import FileUsage, Usage
+from envcheck.base.values import replace
 from envcheck.base.versions import conda_allows
 from envcheck.check.history import Cause, Histories, History, Mask, Series
 from envcheck.check.reasons import Reason, Why
@@ -18,8 +20,7 @@ from envcheck.project.requirements import Requirement
 Masks = dict[str, Mask]  # By package; `python` is one.
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Struct, frozen=True):
     """A name that only some series have, and where it is used."""
 
     history: History

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
 from envcheck.base.bisection import Answer, ancestors, find_boundary, find_commit
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution
 from envcheck.base.names import family, pypi_name
+from envcheck.base.values import replace
 from envcheck.base.versions import is_newer
 from envcheck.check.history import Cause, Histories
 from envcheck.check.tracebacks.causes import causes_in

@@ -1,12 +1,14 @@
 """Solve and run candidates for a strategy. Nothing is done twice, and the budget holds."""
 
 import textwrap
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Protocol
+
+from msgspec import Struct, field
 
 from envcheck.base.errors import EnvcheckError, GaveUp, InstallFailed, NoSolution, OutOfTime, OutOfTrials
 from envcheck.base.progress import SILENT, Progress
 from envcheck.base.text import count
+from envcheck.base.values import replace
 from envcheck.base.variables import Variables
 from envcheck.search.budget import Budget
 from envcheck.search.trials import Evidence, Outcome, Trial
@@ -40,8 +42,7 @@ class BudgetSpent(OutOfTrials):
     """A search has used all its trials or all its time."""
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Struct, frozen=True):
     """All that a search needs of the world. One that `replace` makes of another shares its trials and its budget."""
 
     sandbox: Builder
@@ -52,9 +53,9 @@ class Session:
     tree: Tree = field(default_factory=Tree)  # For the candidates that do not ask for another.
     variables: Variables = ()  # For every candidate.
     history: list[Trial] = field(default_factory=list)  # In the order in which they were tried.
-    _solved: dict[tuple[Solver, SolveRequest], Solution | EnvcheckError] = field(default_factory=dict)
-    _outcomes: dict[object, Outcome[Any]] = field(default_factory=dict)
-    _paid_for: dict[object, EnvcheckError | None] = field(default_factory=dict)  # With why each does not install.
+    _solved: dict[tuple[Solver, SolveRequest], Solution | EnvcheckError] = {}
+    _outcomes: dict[object, Outcome[Any]] = {}
+    _paid_for: dict[object, EnvcheckError | None] = {}  # With why each does not install.
 
     def solve(self, request: SolveRequest) -> Solution:
         """Return the solution, or raise the error that says why there is none."""

@@ -2,14 +2,17 @@
 
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+import msgspec
+from msgspec import Struct
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from envcheck.base.errors import GaveUp, InstallFailed, NoSolution
 from envcheck.base.faults import Fault, Stack
 from envcheck.base.names import family
+from envcheck.base.values import replace
 from envcheck.check.catalog.ranges import matching_range
 from envcheck.check.reasons import Reason
 from envcheck.check.verdict.severity import Policy
@@ -23,8 +26,7 @@ MAX_SOLVES = 40
 _OPPOSITE = {">=": "<", ">": "<=", "<": ">=", "<=": ">", "==": "!=", "===": "!=", "!=": "=="}
 
 
-@dataclass(frozen=True)
-class Obstacle:
+class Obstacle(Struct, frozen=True):
     """Something that a solution must not have, and the limits of which any one would remove it."""
 
     versions: dict[str, str]  # It stands while the solution has all of these.
@@ -44,15 +46,14 @@ class Unavoidable(Exception):
         self.requirements: Sequence[Requirement] = ()
 
 
-@dataclass(frozen=True)
-class KnownFaults:
+class KnownFaults(Struct, frozen=True):
     """What a solve must be steered around."""
 
     faults: Sequence[Fault]
     policy: Policy
     cpu: Collection[str] | None  # The processor's flags, where the lock is for this machine.
     pinned: dict[str, str]  # What the earlier lock has, less what is being updated.
-    learned: list[Obstacle] = field(default_factory=list)  # From proofs that failed.
+    learned: list[Obstacle] = msgspec.field(default_factory=list)  # From proofs that failed.
 
     def learn(self, reason: Reason, solution: Solution) -> None:
         """Keep the releases that a failed proof is about out of later solves."""

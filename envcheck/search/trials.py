@@ -1,8 +1,9 @@
 """What a search tries, and how that went."""
 
 import re
-from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from envcheck.base.bisection import Answer
 from envcheck.base.errors import EnvcheckError
@@ -16,8 +17,7 @@ from envcheck.solve.solution import Solution
 Evidence = TypeVar("Evidence", covariant=True)
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Struct, frozen=True):
     """One thing that goes wrong on a stack: a crash, a missing name, or a result that is not the reference's."""
 
     reason: Reason
@@ -54,8 +54,7 @@ class Failure:
         return re.sub(r"\(.*\)|0x\w+|Did you mean.*|\d+", "", text).strip(". ")
 
 
-@dataclass(frozen=True)
-class Outcome(Generic[Evidence]):
+class Outcome(Struct, Generic[Evidence], frozen=True):
     """An oracle's answer, with its evidence."""
 
     answer: Answer
@@ -84,8 +83,7 @@ class Outcome(Generic[Evidence]):
         return ": ".join(filter(None, [ending, self.last_words]))
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     """A candidate and its outcome. `stack` is None for one that has no solution."""
 
     label: str
@@ -97,8 +95,7 @@ class Trial:
         return {"candidate": self.label, "verdict": self.outcome.answer, "output": self.outcome.last_words}
 
 
-@dataclass(frozen=True)
-class Boundary:
+class Boundary(Struct, frozen=True):
     """Where a package turns from good to bad, or back."""
 
     package: LockedPackage

@@ -6,10 +6,13 @@ result does `isolate` look for the conditions that do it.
 
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.results.comparison import Difference
 from envcheck.results.conditions.switches import (
     CONDITIONS,
@@ -33,8 +36,7 @@ Status = Literal["same", "different", "unavailable"]
 _BY_PROCESSOR = ("cpu-features", "blas-kernel")
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """How the results fare under one condition."""
 
     name: str
@@ -54,8 +56,7 @@ class Verdict:
         return None
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(Struct, frozen=True):
     """Switches under which the results did not move, whatever else was switched."""
 
     switches: tuple[Switch, ...]

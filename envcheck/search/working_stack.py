@@ -7,15 +7,18 @@ that must stay as they were on a day when it all worked.
 
 import datetime
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
+
+from msgspec import Struct
 
 from envcheck.base.bisection import Answer, gallop
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution, NoUploadTimes
 from envcheck.base.platforms import series
 from envcheck.base.text import some
 from envcheck.base.usage import Usage
+from envcheck.base.values import replace
 from envcheck.check.catalog.ranges import within
 from envcheck.check.history import Cause, Series
 from envcheck.check.reasons import Reason, Why
@@ -46,8 +49,7 @@ class NoStackWorks(Exception):
         self.pythons = pythons  # Those on which the traceback's own remedy could be installed.
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     """A stack that was tried, and what fails on it. With no failure it works."""
 
     solution: Solution

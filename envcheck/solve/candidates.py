@@ -1,27 +1,24 @@
 """What can be tried: a stack, the code to run on it, and its conditions."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from envcheck.base.variables import Variables
 from envcheck.solve.solution import Solution
 
 
-@dataclass(frozen=True)
-class Installed:
+class Installed(Struct, frozen=True):
     """An environment that exists already, by its interpreter."""
 
     python: str
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(Struct, frozen=True):
     """A stack as a catalogue entry lists it, such as `python=3.12 numpy==2.2.3`. It is kept in the cache."""
 
     recipe: str
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(Struct, frozen=True):
     """The project's code: as it is now, or as it was at a git revision."""
 
     revision: str | None = None
@@ -30,8 +27,7 @@ class Tree:
     repetition: int = 1  # Tells apart two runs of the very same thing, where both are wanted.
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     """A whole stack, Python included, and the code to run on it."""
 
     label: str

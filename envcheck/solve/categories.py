@@ -1,9 +1,9 @@
 """Tell which of conda-lock's categories need each solved package."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from envcheck.base.names import conda_name, needed_name
+from envcheck.base.values import replace
 from envcheck.project.locks import LockedPackage
 from envcheck.project.requirements import Requirement
 

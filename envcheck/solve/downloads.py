@@ -5,11 +5,11 @@ import io
 import itertools
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import httpx2
+from msgspec import Struct
 
 from envcheck.base.cache import cache_dir, digest, disposable_folder
 from envcheck.base.errors import CouldNotTell
@@ -36,14 +36,13 @@ def cache_folder() -> Path:
     return folder
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(Struct, frozen=True):
     """Where a file is, and how to ask for it."""
 
     url: str
     name: str
     hash: str | None = None
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = {}
     largest_at_once: float = _MOST_WITHOUT_RANGES  # What a server without ranges may send.
 
 

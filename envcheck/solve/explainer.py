@@ -3,7 +3,8 @@
 import contextlib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base import processes
 from envcheck.base.errors import CouldNotTell, EnvcheckError
@@ -26,8 +27,7 @@ except SyntaxError as error:
 """
 
 
-@dataclass(frozen=True)
-class Explainer:
+class Explainer(Struct, frozen=True):
     """Asks with the settings of one resolver."""
 
     histories: Histories

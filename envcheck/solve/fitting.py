@@ -4,13 +4,13 @@ import contextlib
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import cache
 
 from packaging.version import Version
 
 from envcheck.base import processes
 from envcheck.base.errors import InstallFailed, NoSolution
+from envcheck.base.values import replace
 from envcheck.check.builds import CPU, CUDA, WITH_TORCH, Build, Built, build_asked_by, builds_of, local_build, misfits
 from envcheck.check.cuda import major_of, numbers_of
 from envcheck.check.drift.staleness import as_inventory

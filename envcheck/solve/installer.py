@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from envcheck.base.cache import Cache
@@ -13,6 +13,7 @@ from envcheck.base.errors import EnvcheckError, InstallFailed
 from envcheck.base.names import canonical
 from envcheck.base.progress import Progress
 from envcheck.base.text import count, some
+from envcheck.base.values import replace
 from envcheck.base.versions import pip_allows
 from envcheck.project.locks import LockedPackage
 from envcheck.project.target import conda_meta, layout

@@ -1,7 +1,8 @@
 """Work out what stands between a prefix and a lock."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.names import canonical, needed_name
 from envcheck.base.platforms import series
@@ -15,8 +16,7 @@ _SEEDS = ("pip", "setuptools", "wheel")
 Key = tuple[str, str]  # Manager and name.
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """What must be installed and what is left over."""
 
     install: tuple[LockedPackage, ...]

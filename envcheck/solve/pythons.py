@@ -6,10 +6,10 @@ import re
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import platformdirs
+from msgspec import Struct
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import EnvcheckError
@@ -17,6 +17,7 @@ from envcheck.base.files import listing
 from envcheck.base.platforms import series
 from envcheck.base.progress import SILENT, Progress
 from envcheck.base.report import Target
+from envcheck.base.values import replace
 from envcheck.base.versions import pip_allows
 from envcheck.project.target.inventory import take_inventory
 from envcheck.solve.installer import isolated_environment
@@ -24,13 +25,12 @@ from envcheck.solve.pypi.uv import uv
 from envcheck.solve.recipes import StackBuilder
 
 
-@dataclass(frozen=True)
-class Pythons:
+class Pythons(Struct, frozen=True):
     """`preferred` has the interpreters that the user has named, which come before any other of their series."""
 
     preferred: Sequence[Target] = ()
     progress: Progress = SILENT
-    _found: dict[str, Target] = field(default_factory=dict)
+    _found: dict[str, Target] = {}
 
     def preferring(self, *targets: Target) -> "Pythons":
         """Return a finder that also has some named interpreters."""

@@ -1,8 +1,9 @@
 """Build the stacks that evidence is taken on, and keep them in the cache."""
 
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.cache import cache_dir, digest
 from envcheck.base.errors import EnvcheckError
@@ -18,8 +19,7 @@ from envcheck.solve.pypi.pip_install import install_named
 from envcheck.solve.venvs import create_venv
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     """A stack as an entry lists it: `python=3.12 numpy==2.2.3 conda:SPEC env:NAME=VALUE`."""
 
     python: str

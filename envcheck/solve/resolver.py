@@ -5,8 +5,9 @@ import datetime
 import re
 import sys
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import EnvcheckError, GaveUp, InstallFailed, NoSolution
@@ -14,6 +15,7 @@ from envcheck.base.machine import this_platform
 from envcheck.base.names import PLACEHOLDERS, conda_name, family, pypi_name
 from envcheck.base.platforms import markers_for, series
 from envcheck.base.progress import SILENT, Progress
+from envcheck.base.values import replace
 from envcheck.base.versions import conda_allows, marker_holds, pip_allows
 from envcheck.check.drift.sources import same_channel
 from envcheck.project.formats.local_projects import local_needs
@@ -41,8 +43,7 @@ from envcheck.solve.system import NEWEST, System, cuda_limits
 _MOST_STEPS_BACK = 30
 
 
-@dataclass(frozen=True, eq=False)
-class Resolver:
+class Resolver(Struct, frozen=True, eq=False):
     """The engines, and what stays the same between the solves for one platform."""
 
     platform: str

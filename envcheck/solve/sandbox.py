@@ -5,9 +5,11 @@ import os
 import shutil
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base import processes
 from envcheck.base.cache import Cache
@@ -17,6 +19,7 @@ from envcheck.base.janitor import MARK, Janitor
 from envcheck.base.platforms import series
 from envcheck.base.progress import SILENT, Progress
 from envcheck.base.secret_filter import SecretFilter
+from envcheck.base.values import replace
 from envcheck.base.variables import with_variables
 from envcheck.base.workspace import workspace
 from envcheck.check.probing.local import LocalRunner
@@ -128,8 +131,7 @@ class Sandbox:
         return self.installed
 
 
-@dataclass(frozen=True)
-class Environment:
+class Environment(Struct, frozen=True):
     """A candidate that is ready to run. `inventory` is None for a conda stack that has no Python."""
 
     sandbox: Sandbox

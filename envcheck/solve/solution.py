@@ -4,6 +4,8 @@ import datetime
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import Struct
+
 from envcheck.base.faults import Stack
 from envcheck.base.names import family, pypi_name
 from envcheck.base.platforms import series
@@ -12,8 +14,7 @@ from envcheck.project.locks import LockedPackage
 from envcheck.project.requirements import Requirement
 
 
-@dataclass(frozen=True)
-class Limit:
+class Limit(Struct, frozen=True):
     """One clause on a package's version, in a spelling that conda and pip share."""
 
     name: str  # As the catalogue has it.
@@ -21,8 +22,7 @@ class Limit:
     is_needed: bool = False  # The package must be there too, though nothing declares it.
 
 
-@dataclass(frozen=True)
-class SolveRequest:
+class SolveRequest(Struct, frozen=True):
     """One question to a solver. Where a field is None, the solver's own setting holds."""
 
     requirements: tuple[Requirement, ...]
@@ -40,8 +40,7 @@ class SolveRequest:
     takes_names_as_written: bool = False  # Do not mend a package's need for a placeholder, such as sklearn.
 
 
-@dataclass(frozen=True)
-class Provided:
+class Provided(Struct, frozen=True):
     """A distribution that conda installs."""
 
     version: str
@@ -84,8 +83,7 @@ class Solution:
         return Stack(versions, frozenset(name for name, item in self.by_family.items() if item.manager == "conda"))
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(Struct, frozen=True):
     """A package that is not at the version that the solver would have chosen, and why."""
 
     name: str

@@ -1,14 +1,13 @@
 """Where the packages and the Python of a stack come from."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from envcheck.solve.conda.channels import Channels
 from envcheck.solve.pypi.pip_settings import Options
 from envcheck.solve.pythons import Pythons
 
 
-@dataclass(frozen=True)
-class Supply:
+class Supply(Struct, frozen=True):
     """What it takes to install a solution, besides the solution itself."""
 
     channels: Channels | None = None  # None stands for those of the user's conda settings.

@@ -2,8 +2,8 @@
 
 import platform as host
 import re
-from dataclasses import dataclass
 
+from msgspec import Struct
 from packaging.version import Version
 
 from envcheck.base.machine import this_platform
@@ -14,8 +14,7 @@ GLIBC = "2.28"
 MACOS = "13.0"
 
 
-@dataclass(frozen=True)
-class System:
+class System(Struct, frozen=True):
     """What the user has chosen. The defaults are fixed, so that a lock does not depend on its machine."""
 
     glibc: str | None = None

@@ -1,12 +1,11 @@
 """What a package is built for, which builds fit, and which lock suits a machine, on made-up packages."""
 
-from dataclasses import replace
-
 import pytest
 from packaging.version import Version
 from support.cases import inventory, judged, pip
 
 from envcheck.base.errors import NoSolution
+from envcheck.base.values import replace
 from envcheck.check.builds import CPU, CUDA, Build, build_in, builds_of, lacking_libraries
 from envcheck.check.cuda import needs_in_words
 from envcheck.check.lock_sets import lock_names, suiting

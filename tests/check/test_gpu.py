@@ -1,7 +1,6 @@
 """The GPU path without a GPU: real CuPy, with no driver or with a stand-in."""
 
 import os
-from dataclasses import replace
 
 import pytest
 from support.cases import fault, inventory, judged, pip
@@ -9,6 +8,7 @@ from support.cases import fault, inventory, judged, pip
 from envcheck.base.files import agent_script
 from envcheck.base.machine import has_nvidia_card
 from envcheck.base.report import Target
+from envcheck.base.values import replace
 from envcheck.check.observation import Hardware
 from envcheck.check.verdict import gpu_diagnosis
 from envcheck.project.target.installed import Distribution, Inventory

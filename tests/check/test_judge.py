@@ -1,12 +1,11 @@
 """The judge, on made-up observations."""
 
-from dataclasses import replace
-
 import pytest
 from support.cases import CHANNEL, conda, fault, inventory, judged, pip, said
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.report import result_of
+from envcheck.base.values import replace
 from envcheck.check.observation import Hardware, Lack, Observation
 from envcheck.check.probing.observation_json import decode_observation, encode_observation
 from envcheck.project.project import Accepted

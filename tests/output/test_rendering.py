@@ -2,7 +2,6 @@
 
 import io
 import json
-from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 from xml.etree import ElementTree
@@ -12,6 +11,7 @@ from support.cases import fault, inventory, judged, pip
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.report import Finding, PassedOver, Report
+from envcheck.base.values import replace
 from envcheck.check.catalog.listing import listing
 from envcheck.check.drift.difference import differences
 from envcheck.check.drift.wording import change_data, change_sections

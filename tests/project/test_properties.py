@@ -1,7 +1,6 @@
 """Seeded properties of the readers and writers."""
 
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,7 @@ from support.running import ROOT
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.reading import decode
+from envcheck.base.values import replace
 from envcheck.project.formats.conda_lock import write_conda_lock
 from envcheck.project.formats.documents import parse_document
 from envcheck.project.formats.pinned_txt import write_pins

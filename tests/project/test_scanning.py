@@ -1,11 +1,11 @@
 """Finding the uses of an API by name."""
 
 import json
-from dataclasses import replace
 
 import pytest
 from support.running import ROOT
 
+from envcheck.base.values import replace
 from envcheck.check.catalog.entry import read_entry
 from envcheck.check.catalog.examples import misjudged_calls
 from envcheck.check.catalog.patterns import parse_api

@@ -1,6 +1,5 @@
 """Records, the changes of `--relax`, and sources, read and written with no environment."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ from support.running import ROOT
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.progress import SILENT
 from envcheck.base.secret_filter import SecretFilter
+from envcheck.base.values import replace
 from envcheck.check.drift.sources import same_source
 from envcheck.project.formats.documents import parse_document
 from envcheck.project.formats.local_projects import local_needs

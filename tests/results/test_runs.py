@@ -1,13 +1,12 @@
 """What leaves a program: its exit status, streams, files and figures, on made-up runs."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.made_up_runs import CONTROL_CLOCK, OPAQUE, Line, blamed, compared, run_of
 
+from envcheck.base.values import replace
 from envcheck.results.comparing.kept import likely_kept
 from envcheck.results.comparing.runs import compare_runs, takes_the_same_course
 from envcheck.results.comparison import Tolerance

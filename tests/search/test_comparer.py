@@ -1,6 +1,6 @@
 """Which runs a comparison spends, and what it makes of them, on made-up programs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,6 +9,7 @@ from support.made_up import stack_of
 from support.made_up_runs import CONTROL_CLOCK, START, Line, Whole, blamed, run_of
 
 from envcheck.base.errors import InstallFailed
+from envcheck.base.values import replace
 from envcheck.results.comparison import Tolerance
 from envcheck.results.records import Look, Suspects
 from envcheck.search.comparer import Comparer

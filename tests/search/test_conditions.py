@@ -1,12 +1,12 @@
 """Varying, holding and finding conditions, on made-up machines."""
 
 import random
-from dataclasses import replace
 
 import pytest
 from support.made_up_machine import NEW, OLD, Machine, by, computing, racing
 from support.made_up_runs import Line, blamed, generator
 
+from envcheck.base.values import replace
 from envcheck.search.budget import Budget
 from envcheck.search.condition_cause import ConditionSearch
 from envcheck.search.holding import compare_held, with_itself_held

@@ -1,13 +1,13 @@
 """The search by days, on made-up stacks."""
 
 import datetime
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from support.made_up import stack_of
 
 from envcheck.base.python_series import MODERN_PYTHONS
+from envcheck.base.values import replace
 from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.tracebacks.causes import causes_in

@@ -1,12 +1,11 @@
 """The search for an upgrade, on made-up stacks."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support.made_up import Rule, World, minor, none_twice, numbered, stack_of
 
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.verdict.severity import Policy
 from envcheck.commands.upgrade.findings import Judgement, Proposal

@@ -1,7 +1,7 @@
 """The search for the newest stack that works, on made-up releases with planted breaks."""
 
 import datetime
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
@@ -14,6 +14,7 @@ from support.made_up import World, minor, none_twice, numbered
 
 from envcheck.base.errors import InstallFailed, NoSolution
 from envcheck.base.usage import FileUsage, Usage
+from envcheck.base.values import replace
 from envcheck.check.history import History, Series
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.verdict.severity import Policy

@@ -1,12 +1,12 @@
 """Made-up observations, for judging without an environment."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.faults import Fault
 from envcheck.base.platforms import markers_for
 from envcheck.base.report import Target, result_of
 from envcheck.base.usage import Usage
+from envcheck.base.values import replace
 from envcheck.check.catalog.entry import parse_range
 from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.catalog.patterns import parse_api

@@ -1,8 +1,9 @@
 """A machine that never runs anything. A program on it is a function of the conditions that its variables lead to."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
+from envcheck.base.values import replace
 from envcheck.results.comparison import Tolerance
 from envcheck.results.records import Look
 from envcheck.search.comparer import Comparer

@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 import envcheck.agent
+from envcheck.base.values import replace
 from envcheck.results.comparing.runs import compare_runs
 from envcheck.results.comparing.texts import as_text
 from envcheck.results.comparison import Tolerance
@@ -88,7 +89,7 @@ class MemoryContents:
             return leaf_of(value)
         blob = _digest(value.array.tobytes())
         self.arrays[blob] = value.array
-        return msgspec.structs.replace(leaf_of(value.array), blob=blob, digest="", sums=())
+        return replace(leaf_of(value.array), blob=blob, digest="", sums=())
 
     def result(self, name, kind, content, **more):
         if isinstance(content, str):

@@ -3,10 +3,11 @@
 import json
 import lzma
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import replace_file, shown, write_text
@@ -17,8 +18,7 @@ FORMAT = 1
 _CROSS_CHECKS = "cross-checks.json.xz"
 
 
-@dataclass(frozen=True)
-class ProbeRun:
+class ProbeRun(Struct, frozen=True):
     """One probe on one stack."""
 
     status: str
@@ -28,7 +28,7 @@ class ProbeRun:
     stack: str | None = None  # As the entry lists it. A ready interpreter or another entry's stack has none.
     expected: str | None = None  # `bad` or `good`, for a ready interpreter.
     from_conda: list[str] = field(default_factory=list)
-    cpu: dict[str, bool] = field(default_factory=dict)
+    cpu: dict[str, bool] = {}
     commit: str | None = None
     device: str | None = None
     found: str | None = None

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
 from envcheck.base.names import canonical, needed_name, pypi_name
 from envcheck.base.report import RequirementResult
 from envcheck.base.text import count, some, without_secrets
+from envcheck.base.values import replace
 from envcheck.check.declared import Declared
 from envcheck.check.drift import damage
 from envcheck.check.drift.dependencies import ALWAYS_THERE, Graph, Key, Unmet

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 
+from msgspec import Struct
 from packaging.requirements import InvalidRequirement
 from packaging.requirements import Requirement as Pep508
 
@@ -25,8 +25,7 @@ ALWAYS_THERE = (
 _STANDARD_LIBRARY = ("argparse", "wsgiref", "python")
 
 
-@dataclass(frozen=True)
-class Unmet:
+class Unmet(Struct, frozen=True):
     """A need of an installed package that the environment does not meet."""
 
     by: Key

@@ -1,6 +1,6 @@
 """How two environments differ."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from envcheck.base.names import pypi_name
 from envcheck.base.versions import is_newer
@@ -10,8 +10,7 @@ from envcheck.project.target.installed import Inventory
 KINDS = ("added", "removed", "upgraded", "downgraded", "rebuilt")
 
 
-@dataclass(frozen=True)
-class Holding:
+class Holding(Struct, frozen=True):
     """A package on one side."""
 
     name: str
@@ -23,8 +22,7 @@ class Holding:
         return f"{self.version} {self.build}".strip()
 
 
-@dataclass(frozen=True)
-class PackageChange:
+class PackageChange(Struct, frozen=True):
     """A package that is not the same on both sides."""
 
     kind: str

@@ -4,8 +4,8 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
 
+from envcheck.base.values import replace
 from envcheck.base.versions import marker_holds, pip_allows
 from envcheck.check.drift.requirements import Checker
 from envcheck.project.locks import Lock, LockedPackage

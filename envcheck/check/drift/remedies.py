@@ -3,11 +3,13 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from envcheck.base.names import pypi_name
 from envcheck.base.text import command_line, without_secrets
+from envcheck.base.values import replace
 from envcheck.project.requirements import Requirement
 from envcheck.project.target.installed import CondaPackage, Distribution, Inventory
 from envcheck.project.target.repair import Repair
@@ -15,8 +17,7 @@ from envcheck.project.target.repair import Repair
 NEW_ENVIRONMENT = "envcheck lock && envcheck sync --prefix NEW_FOLDER"
 
 
-@dataclass(frozen=True)
-class Remedies:
+class Remedies(Struct, frozen=True, dict=True):
     """Hints for one target, given what its project asks for."""
 
     inventory: Inventory

@@ -1,11 +1,13 @@
 """Check single requirements against an inventory."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from envcheck.base.names import canonical, family, pypi_name
 from envcheck.base.report import RequirementStatus
+from envcheck.base.values import replace
 from envcheck.base.versions import build_allows, conda_allows, marker_holds, pip_allows
 from envcheck.check.drift import sources
 from envcheck.check.reasons import Why
@@ -17,8 +19,7 @@ from envcheck.project.target.installed import CondaPackage, Distribution, Invent
 _INSTALLERS = ("pip", "setuptools", "wheel")
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(Struct, frozen=True):
     """How a requirement fared, and why, if that is worth a finding."""
 
     status: RequirementStatus
@@ -31,12 +32,11 @@ OK = Checked("ok")
 NOT_APPLICABLE = Checked("not-applicable")
 
 
-@dataclass(frozen=True)
-class Checker:
+class Checker(Struct, frozen=True, dict=True):
     """An inventory, and what is known of git refs."""
 
     inventory: Inventory
-    tags: sources.Tags = field(default_factory=dict)
+    tags: sources.Tags = {}
     python_packages: Collection[str] | None = None  # The conda packages known to hold Python code; None for all.
 
     def check(self, requirement: Requirement) -> Checked:

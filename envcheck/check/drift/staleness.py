@@ -2,12 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from envcheck.base.names import pypi_name
 from envcheck.base.platforms import markers_for
 from envcheck.base.report import Target
 from envcheck.base.text import command_line, some, without_logins
+from envcheck.base.values import replace
 from envcheck.base.versions import pip_allows
 from envcheck.check.drift.locked import applicable
 from envcheck.check.drift.requirements import Checker

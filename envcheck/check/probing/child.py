@@ -9,9 +9,10 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from envcheck.base import processes
 from envcheck.base.faults import Fault
@@ -30,8 +31,7 @@ class CalledOff(Exception):
     """The run was called off."""
 
 
-@dataclass(frozen=True)
-class ChildEvents:
+class ChildEvents(Struct, frozen=True):
     """What a child told, and how it ended. `status` is None if it was killed for taking `limit` seconds."""
 
     events: list[Event]

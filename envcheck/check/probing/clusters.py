@@ -5,8 +5,9 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from envcheck.base import processes
 from envcheck.base.errors import EnvcheckError, Unreachable
@@ -24,8 +25,7 @@ _OF_THE_OUTER_JOB = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     """`key` is what its engine calls it."""
 
     name: str

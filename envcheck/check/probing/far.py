@@ -3,17 +3,19 @@
 import json
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import Unreachable
 from envcheck.base.faults import Fault
 from envcheck.base.files import agent_script
 from envcheck.base.reading import read_text
+from envcheck.base.values import replace
 from envcheck.check.cuda import cuda_version
 from envcheck.check.observation import Hardware, Observation, Request
 from envcheck.check.probing.child import Child, ChildEvents, job_for, step_limits
@@ -33,8 +35,7 @@ _LEAVE_NOTHING = {"PYTHONDONTWRITEBYTECODE": "1"} | dict.fromkeys(
 _KERNEL_SCRIPTS = ("envcheck_kernels.py", "envcheck_backends.py")
 
 
-@dataclass(frozen=True)
-class _Survey:
+class _Survey(Struct, frozen=True):
     facts: Facts
     files: dict[str, str]
     pythonpath: list[str]
@@ -42,8 +43,7 @@ class _Survey:
     cores: int
 
 
-@dataclass(frozen=True)
-class _Finished:
+class _Finished(Struct, frozen=True):
     status: int | None
     limit: float
     text: str

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from envcheck.base.files import AGENT_FOLDER, stamps
 from envcheck.base.progress import SILENT, Progress
 from envcheck.base.report import ProbeResult
 from envcheck.base.usage import prefixes
+from envcheck.base.values import replace
 from envcheck.check.observation import Hardware, Lack
 from envcheck.check.probing.batch import Batch, numeric_libraries, probe_batches
 from envcheck.check.probing.child import Child, Enclosure, run_child

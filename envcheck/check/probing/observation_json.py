@@ -1,8 +1,7 @@
 """The JSON form of an `Observation`."""
 
-from dataclasses import dataclass
-
 import msgspec
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.check.observation import Observation
@@ -10,8 +9,7 @@ from envcheck.check.observation import Observation
 FORMAT = 1
 
 
-@dataclass(frozen=True)
-class _Stored:
+class _Stored(Struct, frozen=True):
     format: int
     observation: msgspec.Raw
 

@@ -1,8 +1,9 @@
 """The one way to observe an environment, wherever it runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from envcheck.base.faults import Fault
 from envcheck.base.report import ProbeResult
@@ -13,8 +14,7 @@ from envcheck.project.target.installed import Inventory
 from envcheck.project.target.repair import Repair
 
 
-@dataclass(frozen=True)
-class Probed:
+class Probed(Struct, frozen=True):
     """The results of running some probes."""
 
     results: tuple[ProbeResult, ...]

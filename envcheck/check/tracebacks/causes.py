@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from packaging.version import Version
 
 from envcheck.base.platforms import series
+from envcheck.base.values import replace
 from envcheck.check.history import Cause, Histories
 from envcheck.check.tracebacks.names import name_cause
 from envcheck.check.tracebacks.syntax import syntax_causes

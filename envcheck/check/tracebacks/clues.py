@@ -3,9 +3,11 @@
 import builtins
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from msgspec import Struct
+
+from envcheck.base.values import replace
 from envcheck.check.tracebacks.frames import Frame
 from envcheck.check.tracebacks.names import USUAL_ALIASES, dotted_names
 from envcheck.check.tracebacks.tracebacks import LoggedError
@@ -17,8 +19,7 @@ _CALLEE = r"(?P<callee>[\w.]+)\(\) "
 _MOST_CANDIDATES = 3
 
 
-@dataclass(frozen=True)
-class MisfitCall:
+class MisfitCall(Struct, frozen=True):
     """What Python's message tells of a call that does not fit."""
 
     positional: int = 0
@@ -26,8 +27,7 @@ class MisfitCall:
     repeated: str = ""  # One that got two.
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(Struct, frozen=True):
     """One question, for the package with a top-level module."""
 
     kind: Literal[

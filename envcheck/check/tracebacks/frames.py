@@ -1,7 +1,8 @@
 """Read the frames of a traceback, in the layouts of Python, IPython and pytest."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 PATH = r"[^\s\"'(]*[/\\][^\s\"':()]*\.(?:pyx?|so|pyd)\b"
 _FRAME = re.compile(
@@ -15,8 +16,7 @@ _STANDARD = re.compile(r"(?i)[/\\]lib(64)?[/\\]+(python\d|(?!site-packages)[a-z_
 _OF_THE_AGENT = re.compile(r"[/\\]envcheck_\w+\.py$")
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """A file that a traceback passes through, with as much of the place as it shows."""
 
     file: str

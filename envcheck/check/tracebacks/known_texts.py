@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.faults import Fault
 from envcheck.base.names import module_name
@@ -14,8 +15,7 @@ _DROPPED = b" \t\r\n\x0b\x0c'\"`\\"
 _TYPOGRAPHY = re.compile("[\u2018\u2019\u201c\u201d\xa0\u2502\u200b]")
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     """A fault whose text is in the log."""
 
     fault: Fault

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from envcheck.base.errors import CouldNotTell
 from envcheck.check.tracebacks.tracebacks import LoggedError, failures_in
@@ -47,8 +47,7 @@ def known_causes() -> list[KnownCause]:
     return msgspec.toml.decode(content, type=dict[str, list[KnownCause]])["cause"]
 
 
-@dataclass(frozen=True)
-class OtherCause:
+class OtherCause(Struct, frozen=True):
     """What is wrong, what to do about it, and the project's own line."""
 
     problem: str

@@ -1,8 +1,9 @@
 """Split a log into its errors, in the layouts of Python, IPython and pytest."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from envcheck.check.tracebacks.frames import PATH, Frame, frames_in
 
@@ -17,8 +18,7 @@ _LONGEST_TRACE = 60_000
 _MOST_ERRORS = 30
 
 
-@dataclass(frozen=True)
-class LoggedError:
+class LoggedError(Struct, frozen=True, dict=True):
     """One exception: its type, its message on one line, and the text that led up to it."""
 
     type: str

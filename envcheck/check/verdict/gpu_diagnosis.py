@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from envcheck.base.versions import is_newer
 from envcheck.check.builds import CPU, builds_of
@@ -63,8 +64,7 @@ _STATUSES = {
 }
 
 
-@dataclass(frozen=True)
-class GpuProblem:
+class GpuProblem(Struct, frozen=True):
     """Why a library cannot use the GPU."""
 
     reason: str

@@ -1,11 +1,13 @@
 """The one judge: what a project declares and uses meets what was observed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
 
 from envcheck.base.faults import Fault
 from envcheck.base.names import conda_name, family, module_name
 from envcheck.base.text import suggestion
+from envcheck.base.values import replace
 from envcheck.check.declared import Declared
 from envcheck.check.drift.damage import clashing
 from envcheck.check.drift.remedies import Remedies
@@ -27,8 +29,7 @@ _EXPLAINS_AN_IMPORT = ("overwritten", "duplicate", "shadowed", "modified", "miss
 _MENDS_A_FAULT = ("version", "build", "source", "overwritten", "shadowed")
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     """What an environment is judged by."""
 
     project: Project
@@ -41,7 +42,7 @@ class Case:
     is_proof: bool = False
     asks_code: bool = False  # Whether to import what is declared, and to look up what the code uses.
     causes: Sequence[Cause] = ()  # From a log, to be given a way out.
-    environ: Mapping[str, str] = field(default_factory=dict)  # The variables that the target runs with.
+    environ: Mapping[str, str] = {}  # The variables that the target runs with.
 
     def names(self, inventory: Inventory) -> Names:
         return Names(

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from msgspec import Struct
 from packaging.version import InvalidVersion, Version
 
 from envcheck.base.faults import Fault, Stack
@@ -22,8 +22,7 @@ from envcheck.project.target.installed import Inventory
 _LAST = 999  # Stands for the last release of a series, whose number is not known offline.
 
 
-@dataclass(frozen=True)
-class Mover:
+class Mover(Struct, frozen=True, dict=True):
     """An environment, and all that limits the versions in it."""
 
     inventory: Inventory

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from envcheck.base.names import STANDARD_MODULES, canonical, family, module_name, pypi_name
 from envcheck.base.text import some
 from envcheck.base.usage import Place, Usage, prefixes
+from envcheck.base.values import replace
 from envcheck.check.declared import Declared
 from envcheck.check.drift.remedies import is_inside
 from envcheck.check.drift.requirements import Checker
@@ -41,8 +43,7 @@ def is_side_code(file: str, own_name: str | None) -> bool:
     return bool(own_name and _SIDE_CODE.search(file))
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(Struct, frozen=True, dict=True):
     """What a project asks of one environment by name. With `runs_own`, its own packages may be imported too."""
 
     project: Project

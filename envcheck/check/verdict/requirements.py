@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.faults import Fault
 from envcheck.base.report import RequirementResult
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 from envcheck.base.versions import marker_holds
 from envcheck.check.builds import cuda_in
 from envcheck.check.cuda import major_of
@@ -25,8 +27,7 @@ from envcheck.project.requirements import PIP_LOCATIONS, USUAL_INDEX, Requiremen
 from envcheck.project.target.repair import Repair
 
 
-@dataclass(frozen=True)
-class Drift:
+class Drift(Struct, frozen=True):
     """The outcome of a comparison, and what it learned that other hints need."""
 
     repair: Repair

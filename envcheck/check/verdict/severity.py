@@ -1,12 +1,14 @@
 """How loud each reason is for a project. No other module sets a severity."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import TypeVar
+
+from msgspec import Struct, field
 
 from envcheck.base.faults import Fault
 from envcheck.base.report import Acceptance, Finding, Severity
 from envcheck.base.usage import Usage, Use
+from envcheck.base.values import replace
 from envcheck.check.observation import Watch
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.verdict.baseline import Allowance, entry_for
@@ -21,12 +23,11 @@ _DOUBTFUL = (Why.NO_SUCH_NAME, Why.NOT_INSTALLED, Why.IMPORT_NEEDS, Why.SIDE_MOD
 _LOUDEST_FIRST = ("error", "warning", "note")
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(Struct, frozen=True):
     """What a project's code uses, and what the project has agreed to live with."""
 
     usage: Usage = field(default_factory=Usage)
-    ignored: Mapping[str, str] = field(default_factory=dict)  # Id to reason.
+    ignored: Mapping[str, str] = {}  # Id to reason.
     named: Collection[str] = ()  # The faults that the command line asks about.
     baseline: tuple[Accepted, ...] = ()
     strict: bool = False

@@ -1,9 +1,8 @@
 """Let what a trigger has seen in a running program overrule what a scan of its source suspects."""
 
-from dataclasses import replace
-
 from envcheck.base.faults import Fault
 from envcheck.base.usage import Usage, Use
+from envcheck.base.values import replace
 from envcheck.check.observation import Watch
 
 

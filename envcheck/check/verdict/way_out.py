@@ -1,10 +1,10 @@
 """The command that gets one environment out of a fault."""
 
 import re
-from dataclasses import replace
 
 from envcheck.base.names import canonical, conda_name, needed_name
 from envcheck.base.platforms import series
+from envcheck.base.values import replace
 from envcheck.check.catalog.ranges import within
 from envcheck.check.history import Histories
 from envcheck.check.reasons import Move, Reason

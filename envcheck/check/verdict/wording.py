@@ -1,12 +1,14 @@
 """The sentences for each reason, and the report for a verdict."""
 
 from collections import Counter
-from dataclasses import replace
+
+from msgspec.structs import asdict
 
 from envcheck.base.faults import Fault
 from envcheck.base.platforms import is_before, series
 from envcheck.base.report import Finding, Report
 from envcheck.base.text import count, some, without_secrets
+from envcheck.base.values import replace
 from envcheck.check.cuda import cuda_version
 from envcheck.check.declared import Declared
 from envcheck.check.history import Cause
@@ -255,7 +257,7 @@ def _filled(reason: Reason) -> tuple[str, str]:
     message, hint = _SENTENCES[reason.why]
     facts, ids = reason.facts, [part.fault.id for part in reason.parts if part.fault]
     words = {
-        **vars(reason),
+        **asdict(reason),
         "id": reason.fault and reason.fault.id,
         "state": f"{reason.found} is installed" if reason.found else "it is not installed",
         "also": f" (also needed by {facts['others']})" if facts.get("others") else "",

@@ -1,7 +1,6 @@
 """`envcheck bisect`: find the release or commit that broke a command."""
 
 import os
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from envcheck.base.machine import this_platform
 from envcheck.base.names import canonical
 from envcheck.base.report import Report
 from envcheck.base.text import command_line, suggestion
+from envcheck.base.values import replace
 from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.catalog.loading import unknown_id
 from envcheck.commands.bisect import saving

@@ -1,13 +1,12 @@
 """What the user leaves a bisection with."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-import msgspec
 from msgspec import Struct
 
 from envcheck.base.report import Finding, Report, Rows, Section, lines
 from envcheck.base.text import count, redact, some, without_folders
+from envcheck.base.values import replace
 from envcheck.search.cause import Causes
 from envcheck.search.trials import Boundary, Trial
 
@@ -30,8 +29,7 @@ class BisectResult(Struct, frozen=True):
     saved: str | None = None
 
 
-@dataclass(frozen=True)
-class Bisected:
+class Bisected(Struct, frozen=True):
     """A search that has ended."""
 
     causes: Causes
@@ -102,17 +100,17 @@ def _result(found: Bisected, boundaries: Sequence[Boundary], saved: str | None) 
     if not boundaries:
         return result
     first = boundaries[0]
-    sides = {"last_good": first.good.label, "first_bad": first.bad.label}
     if first.is_fix:
-        sides = {"last_bad": first.bad.label, "first_good": first.good.label}
-    return msgspec.structs.replace(
+        result = replace(result, last_bad=first.bad.label, first_good=first.good.label)
+    else:
+        result = replace(result, last_good=first.good.label, first_bad=first.bad.label)
+    return replace(
         result,
         package=first.name,
         skipped=list(first.hidden),
         constraint=first.constraint,
         bug_report=_bug_report(first, found),
         saved=saved,
-        **sides,
     )
 
 

@@ -1,7 +1,6 @@
 """Keep what a bisection found as a probe of the project, with its evidence."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from envcheck.base.faults import Fault
 from envcheck.base.names import family, pypi_name
 from envcheck.base.reading import read_text
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 from envcheck.check.catalog.entry import read_entry, write_entry
 from envcheck.check.catalog.evidence import write_runs
 from envcheck.search.cause import Causes

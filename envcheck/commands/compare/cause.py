@@ -1,11 +1,13 @@
 """`envcheck compare --find-cause`: find the condition, or the package and its release, that makes a difference."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.platforms import series
+from envcheck.base.values import replace
 from envcheck.base.variables import with_variables
 from envcheck.check.catalog.history import ShippedHistories
 from envcheck.commands.compare.report import Culprit, ProgramCompared
@@ -45,8 +47,7 @@ def _first_error(compared: Compared) -> Difference | None:
     return next((error for error in compared.comparison.errors if not error.is_random), None)
 
 
-@dataclass(frozen=True)
-class _CauseFinder:
+class _CauseFinder(Struct, frozen=True):
     comparer: Comparer
     sandbox: Sandbox
     context: Context

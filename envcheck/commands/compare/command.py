@@ -4,11 +4,10 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.faults import Stack
@@ -16,6 +15,7 @@ from envcheck.base.files import check_replaceable, shown, write_text
 from envcheck.base.report import Report, Rows, lines
 from envcheck.base.text import count
 from envcheck.base.usage import ignore_comments
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.verdict.baseline import entry_for
 from envcheck.check.verdict.changes import change_reasons, crossed
@@ -204,7 +204,7 @@ def _report(
     unchecked += left_out
     states = [(item, state) for item in programs for state in item.compared.comparison.results]
     failed = [item for item in programs if any(run.record.exit_code for run in item.compared.runs)]
-    cause = asdict(culprit) if culprit else None
+    cause = to_builtins(culprit) if culprit else None
     html = shown(options.html) if options.html else None
     result = CompareResult(
         first_difference=min(errors, key=lambda item: item["kind"] == "random", default=None),

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from envcheck.base.files import shown
 from envcheck.base.report import Section, lines
 from envcheck.base.text import count, short_digest, some
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason, Why
 from envcheck.project.project import Program
 from envcheck.results.comparison import Difference, Gap, Measure, ResultState
@@ -22,8 +24,7 @@ _MOST_ROWS = 20
 _LARGEST_RACE = 1e-3  # Another order of a sum begins by moving late digits, and another draw moves the first.
 
 
-@dataclass(frozen=True)
-class Culprit:
+class Culprit(Struct, frozen=True):
     """The package or the condition that makes a difference. The fields are the JSON keys of `cause`."""
 
     package: str | None = None
@@ -34,14 +35,13 @@ class Culprit:
     changes: tuple[str, ...] = ()  # The smallest set of changes that makes the difference, in words.
     condition: str | None = None
     conditions: tuple[str, ...] = ()  # That one, and the others that are needed with it.
-    variables: dict[str, str] = field(default_factory=dict)
+    variables: dict[str, str] = {}
     gives: str = "A"  # The side whose results the variables give here.
     likely: bool = False  # Nothing that this machine can take gives those results.
     sensitive: tuple[str, ...] = ()  # Those of the likely conditions that were seen to move the line.
 
 
-@dataclass(frozen=True)
-class ProgramCompared:
+class ProgramCompared(Struct, frozen=True):
     """One program's comparison, with the folder that its files' names start from."""
 
     program: Program

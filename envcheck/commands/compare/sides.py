@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from envcheck.base.cache import digest
 from envcheck.base.errors import EnvcheckError
+from envcheck.base.values import replace
 from envcheck.commands.context import Context
 from envcheck.commands.programs import programs_for
 from envcheck.commands.sessions import locked_stack
@@ -20,8 +22,7 @@ from envcheck.search.comparer import Side
 from envcheck.solve.candidates import Candidate, Installed
 
 
-@dataclass(frozen=True)
-class Recorded:
+class Recorded(Struct, frozen=True):
     """A side that cannot run: the records of a folder by their programs' names, or one record with no name."""
 
     label: str
@@ -36,8 +37,7 @@ class Recorded:
         return next((run for run in self.runs.values() if run.record.command == program.words), None)
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """The programs with their two sides, and in words each one that only one side has."""
 
     pairs: list[tuple[Program, Side, Side]] = field(default_factory=list)

@@ -1,12 +1,12 @@
 """Run probes on real bad and good stacks, and record what they did."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.faults import Fault
 from envcheck.base.report import Finding
+from envcheck.base.values import replace
 from envcheck.check.catalog import lint as linting
 from envcheck.check.catalog.evidence import ProbeRun, read_runs, write_runs
 from envcheck.check.catalog.loading import Catalog

@@ -5,7 +5,6 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +13,7 @@ from envcheck.base.files import shown
 from envcheck.base.names import module_name
 from envcheck.base.report import Report
 from envcheck.base.text import command_line
+from envcheck.base.values import replace
 from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.catalog.loading import unknown_id
 from envcheck.check.history import Cause, Histories

@@ -1,14 +1,13 @@
 """Draft environment.yml from the imports of a project that declares nothing."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from envcheck.base.names import STANDARD_MODULES
 from envcheck.base.usage import Usage
 from envcheck.check.history import Histories
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """The text of the file, and the imports that it leaves to the user."""
 
     text: str

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from envcheck.base.errors import CouldNotTell, EnvcheckError
 from envcheck.base.names import family, needed_name, pypi_name
+from envcheck.base.values import replace
 from envcheck.base.versions import is_newer
 from envcheck.check.builds import CPU, build_in, local_build, names_its_libraries
 from envcheck.check.drift.staleness import as_inventory

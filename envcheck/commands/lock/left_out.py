@@ -1,10 +1,10 @@
 """Say which flag adds an extra or a group that the code needs, and that a lock has left out."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from envcheck.base.names import canonical
 from envcheck.base.report import Finding
+from envcheck.base.values import replace
 from envcheck.check.history import Histories
 from envcheck.project.requirements import Manifest
 

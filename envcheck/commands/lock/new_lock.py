@@ -1,10 +1,9 @@
 """Make a new lock from the project's files."""
 
-from dataclasses import replace
-
 from envcheck.base.errors import EnvcheckError, Problem
 from envcheck.base.files import shown
 from envcheck.base.report import Report, lines
+from envcheck.base.values import replace
 from envcheck.check.tracebacks.tracebacks import absent_modules
 from envcheck.check.verdict.judge import idle_ignores
 from envcheck.check.verdict.wording import finding_for, worded

@@ -3,12 +3,14 @@
 import datetime
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from envcheck.base import machine
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution, OutOfTrials
 from envcheck.base.files import shown
 from envcheck.base.processes import shell_command
+from envcheck.base.values import replace
 from envcheck.check.builds import CPU
 from envcheck.check.drift.staleness import for_platform
 from envcheck.check.reasons import Reason, Verdict, Why
@@ -44,8 +46,7 @@ SEARCH_SECONDS = 1200
 COMMAND_SECONDS = 1800
 
 
-@dataclass(frozen=True)
-class Locked:
+class Locked(Struct, frozen=True):
     """The result for one platform."""
 
     solution: Solution

@@ -1,7 +1,6 @@
 """Make a lock of packages that are chosen already, by looking up their files."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from envcheck.base.files import listing
 from envcheck.base.platforms import series
 from envcheck.base.reading import read_text
 from envcheck.base.text import suggestion, without_secrets
+from envcheck.base.values import replace
 from envcheck.base.versions import marker_holds
 from envcheck.check.catalog.loading import shipped_folder
 from envcheck.project.formats.documents import read_lock

@@ -1,11 +1,11 @@
 """What `envcheck lock` says."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from envcheck.base.names import family, pypi_name
 from envcheck.base.report import Finding, Report, Section, lines
 from envcheck.base.text import count, some
+from envcheck.base.values import replace
 from envcheck.check.builds import cuda_of
 from envcheck.check.cuda import needs_in_words
 from envcheck.check.drift.wording import change_data, change_sections

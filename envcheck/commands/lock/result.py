@@ -1,13 +1,13 @@
 """What every job of `envcheck lock` puts in its report."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field
 
 from envcheck.base.report import Finding, Report, Rows, lines
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason
 from envcheck.check.verdict.wording import finding_for
 from envcheck.commands.context import Context

@@ -3,13 +3,13 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from envcheck.base.bisection import accept_most
 from envcheck.base.errors import EnvcheckError, NoSolution
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.base.versions import is_newer
 from envcheck.check.lock_sets import NO_CUDA, in_order, lock_names
 from envcheck.check.reasons import Reason, Why

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import EnvcheckError, NoSolution
@@ -13,6 +14,7 @@ from envcheck.base.names import canonical, family, pypi_name
 from envcheck.base.platforms import markers_for, series
 from envcheck.base.report import Target
 from envcheck.base.text import suggestion, without_secrets
+from envcheck.base.values import replace
 from envcheck.base.versions import pip_allows
 from envcheck.check.drift.difference import PackageChange, differences
 from envcheck.check.drift.locked import applicable, misfit
@@ -40,8 +42,7 @@ from envcheck.solve.sandbox import Sandbox
 from envcheck.solve.solution import Solution
 
 
-@dataclass(frozen=True)
-class Solved:
+class Solved(Struct, frozen=True):
     """The lock for a job, not yet written, and how it came about on each platform."""
 
     lock: Lock

@@ -3,12 +3,12 @@
 import datetime
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.machine import this_platform
 from envcheck.base.text import suggestion
+from envcheck.base.values import replace
 from envcheck.check.builds import CUDA, Build, line_asking_for_cuda
 from envcheck.check.drift.staleness import for_platform
 from envcheck.check.lock_sets import NO_CUDA

@@ -1,6 +1,5 @@
 """`lock --from-env`, `--stack` and `--list-stacks`: judge a stack that exists already, and report on it."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,6 +7,7 @@ from msgspec import Struct
 from envcheck.base.machine import this_platform
 from envcheck.base.report import Report, Rows, Section, lines
 from envcheck.base.text import count
+from envcheck.base.values import replace
 from envcheck.check.declared import Declared
 from envcheck.check.probing.observing import observe
 from envcheck.check.reasons import Reason, Why

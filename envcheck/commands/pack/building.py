@@ -14,6 +14,8 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
+from msgspec import Struct
+
 from envcheck.base.cache import digest
 from envcheck.base.errors import InstallFailed
 from envcheck.base.files import replacing
@@ -35,8 +37,7 @@ from envcheck.solve.pypi.pip_install import uv_with_build_needs
 _FIRST_ZIP_TIME = "315532800"
 
 
-@dataclass(frozen=True)
-class Built:
+class Built(Struct, frozen=True):
     """A wheel and its source, each under the name that it is to have."""
 
     wheel: Path

@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from filelock import FileLock
+from msgspec import Struct
 
 from envcheck.base.cache import digest
 from envcheck.base.errors import CouldNotTell, EnvcheckError
@@ -29,8 +30,7 @@ _ATTEMPTS = 3
 _PIECE = 16 * 2**20  # The bytes of one request.
 
 
-@dataclass(frozen=True)
-class Got:
+class Got(Struct, frozen=True):
     """A file on this machine that has the lock's hash."""
 
     path: Path

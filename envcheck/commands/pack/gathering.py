@@ -5,7 +5,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
 from urllib.parse import unquote
@@ -20,6 +20,7 @@ from envcheck.base.machine import this_platform
 from envcheck.base.platforms import series
 from envcheck.base.secret_filter import SecretFilter
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.commands.pack import tools
 from envcheck.commands.pack.building import WheelBuilder
 from envcheck.commands.pack.downloads import Downloader, Got

@@ -1,8 +1,7 @@
 """`envcheck probe`: run probes only, or list them."""
 
-from dataclasses import replace
-
 from envcheck.base.report import Report
+from envcheck.base.values import replace
 from envcheck.check.catalog.listing import listing
 from envcheck.check.catalog.loading import select
 from envcheck.check.probing.observing import observe

@@ -2,10 +2,12 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 
+from msgspec import Struct, field
+
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.commands.revive.days import (
     DayTried,
 )
@@ -24,8 +26,7 @@ from envcheck.solve.candidates import Candidate, Tree
 from envcheck.solve.sandbox import Sandbox
 
 
-@dataclass(frozen=True)
-class ResultsChecked:
+class ResultsChecked(Struct, frozen=True):
     """Each published result, and the kept results that were hidden to get it."""
 
     published: Sequence[Published] = ()
@@ -42,14 +43,13 @@ class ResultsChecked:
         return sum(item.status == "different" for item in self.published)
 
 
-@dataclass(frozen=True)
-class PublishedChecker:
+class PublishedChecker(Struct, frozen=True):
     """With no `command` there is nothing to check."""
 
     session: Session
     sandbox: Sandbox
     command: CommandOracle | None
-    _known: dict[object, ResultsChecked] = field(default_factory=dict)
+    _known: dict[object, ResultsChecked] = {}
 
     def misses(self, stop: DayTried) -> int:
         """Return how many of the published results differ."""

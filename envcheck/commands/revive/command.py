@@ -6,7 +6,6 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from envcheck.base.names import conda_name
 from envcheck.base.report import Report
 from envcheck.base.text import command_line, short_digest, without_folders, without_secrets
 from envcheck.base.usage import Usage
+from envcheck.base.values import replace
 from envcheck.check.catalog.history import ShippedHistories
 from envcheck.check.verdict.names import is_side_code
 from envcheck.commands.command import command

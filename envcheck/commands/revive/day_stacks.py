@@ -3,12 +3,14 @@
 import contextlib
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution, NoUploadTimes
 from envcheck.base.machine import this_platform
 from envcheck.base.names import conda_name
 from envcheck.base.platforms import markers_for, series
+from envcheck.base.values import replace
 from envcheck.check.drift.locked import applicable
 from envcheck.check.drift.staleness import for_platform
 from envcheck.check.reasons import Reason
@@ -35,8 +37,7 @@ from envcheck.solve.resolver import Resolver
 from envcheck.solve.solution import Limit, SolveRequest
 
 
-@dataclass(frozen=True)
-class DayStacks:
+class DayStacks(Struct, frozen=True):
     """With no `command`, a stack is judged by the project's imports."""
 
     job: Job
@@ -44,7 +45,7 @@ class DayStacks:
     session: Session
     resolver: Resolver
     command: CommandOracle | None
-    _unpinned: dict[str, Change] = field(default_factory=dict)  # By the line that pins a release which does not build.
+    _unpinned: dict[str, Change] = {}  # By the line that pins a release which does not build.
 
     @property
     def declared(self) -> list[Requirement]:

@@ -5,13 +5,16 @@ import datetime
 import itertools
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol
+
+from msgspec import Struct
 
 from envcheck.base.bisection import Answer, find_boundary
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution, NoUploadTimes
 from envcheck.base.platforms import is_before
 from envcheck.base.python_series import MODERN_PYTHONS, PYTHON_DAYS
+from envcheck.base.values import replace
 from envcheck.check.catalog.ranges import within
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.tracebacks.causes import causes_in
@@ -36,8 +39,7 @@ _DAYS_APART = 45
 _IMPORTS_ITS_NAMESAKE = re.compile(r'(\w+)[/\\]__init__\.py", line.*\n +from \1 import .*\n(?:.*\n)?ImportError')
 
 
-@dataclass(frozen=True)
-class DayTried:
+class DayTried(Struct, frozen=True):
     """One day's stack, and how the program fared on it."""
 
     day: datetime.date

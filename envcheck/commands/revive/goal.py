@@ -2,7 +2,8 @@
 
 import datetime
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.machine import this_platform
 from envcheck.base.usage import Usage
@@ -15,8 +16,7 @@ NOT_BUILT_HERE = "its source does not build here, and conda-forge has it ready"
 NOT_REVIVED = "not proved: the code does not run to its end"
 
 
-@dataclass(frozen=True)
-class RevivalGoal:
+class RevivalGoal(Struct, frozen=True):
     """What a revival is to achieve."""
 
     program: Program | None

@@ -1,12 +1,12 @@
 """Make the lock of a revival, and find a place for it where it replaces nothing that would be missed."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import shown
 from envcheck.base.machine import this_platform
 from envcheck.base.platforms import markers_for, series
+from envcheck.base.values import replace
 from envcheck.check.declared import lock_places, main_source
 from envcheck.check.drift.locked import applicable
 from envcheck.commands.lock.platform import Locked

@@ -4,9 +4,11 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from msgspec import Struct, field
+
+from envcheck.base.values import replace
 from envcheck.results.comparing.parts import compare_parts
 from envcheck.results.comparing.rules import Rules
 from envcheck.results.comparing.texts import as_text, judged_places
@@ -18,8 +20,7 @@ _MOSTLY = 2
 _MOST_LINES_OF_A_DICT = 1000
 
 
-@dataclass(frozen=True)
-class Published:
+class Published(Struct, frozen=True):
     """One published result, and how a run compares with it. `a` of the measure is the published value."""
 
     name: str

@@ -3,13 +3,13 @@
 import datetime
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Protocol
 
 from packaging.specifiers import SpecifierSet
 
 from envcheck.base.names import pypi_name
 from envcheck.base.python_series import MODERN_PYTHONS
+from envcheck.base.values import replace
 from envcheck.project.requirements import Requirement
 from envcheck.search.dates import Dating
 from envcheck.search.name_needs import NameNeeds

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from envcheck.base.files import shown
 from envcheck.base.names import family, pypi_name
 from envcheck.base.report import Finding, Report, Rows, Section, lines
 from envcheck.base.text import assignments, command_line, some
+from envcheck.base.values import replace
 from envcheck.base.variables import with_variables
 from envcheck.check.verdict.severity import as_in_revive
 from envcheck.check.verdict.wording import finding_for

@@ -2,12 +2,14 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
 
 from envcheck.base import processes
 from envcheck.base.cache import Cache
 from envcheck.base.errors import EnvcheckError, OutOfTime
 from envcheck.base.machine import this_platform
+from envcheck.base.values import replace
 from envcheck.check.drift.staleness import for_platform
 from envcheck.check.verdict.names import is_side_code
 from envcheck.commands.lock.solving import resolver_for
@@ -38,8 +40,7 @@ from envcheck.solve.releases.searching import Searcher
 from envcheck.solve.sandbox import Sandbox
 
 
-@dataclass(frozen=True)
-class Revived:
+class Revived(Struct, frozen=True):
     """How a revival has ended. `stop` is the best stack that was installed, if any was."""
 
     dating: Dating

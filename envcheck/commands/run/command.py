@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from envcheck.base.names import canonical
 from envcheck.base.processes import run_attached
 from envcheck.base.report import Report, Rows, lines
 from envcheck.base.secret_filter import load_detectors
+from envcheck.base.values import replace
 from envcheck.base.workspace import workspace
 from envcheck.check.observation import Request, Watch
 from envcheck.check.probing.observing import observe

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
@@ -12,6 +11,7 @@ from envcheck.base.platforms import series
 from envcheck.base.report import Report, lines
 from envcheck.base.text import command_line
 from envcheck.base.usage import Usage
+from envcheck.base.values import replace
 from envcheck.base.workspace import workspace
 from envcheck.check.declared import Declared
 from envcheck.check.probing.observing import observe

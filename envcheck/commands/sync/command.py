@@ -5,7 +5,6 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,6 +15,7 @@ from envcheck.base.files import listing
 from envcheck.base.machine import this_platform
 from envcheck.base.platforms import markers_for
 from envcheck.base.report import Report, lines
+from envcheck.base.values import replace
 from envcheck.base.versions import pip_allows
 from envcheck.base.workspace import workspace
 from envcheck.check.drift.locked import misfit

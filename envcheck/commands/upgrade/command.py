@@ -4,7 +4,6 @@ import contextlib
 import math
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from envcheck.base.files import shown
 from envcheck.base.names import module_name
 from envcheck.base.report import Report, Target, lines
 from envcheck.base.text import command_line, short_digest, some
+from envcheck.base.values import replace
 from envcheck.check.declared import nearest_of_its_set, sources_of
 from envcheck.check.project_files import files_to_lock
 from envcheck.check.verdict.wording import finding_for

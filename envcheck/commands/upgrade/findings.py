@@ -1,19 +1,19 @@
 """What an upgrade learns of each stack that it tries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from envcheck.search.trials import Failure
 from envcheck.solve.candidates import Candidate
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """How a candidate compares with the reference. With no failure, its results are the same."""
 
     candidate: Candidate
     failures: tuple[Failure, ...] = ()  # Their files are named from the project's root.
-    boundaries: Mapping[str, str] = field(default_factory=dict)  # The release that a traceback blames, by package.
+    boundaries: Mapping[str, str] = {}  # The release that a traceback blames, by package.
     said: str = ""  # The end of the program's stderr, with its warnings.
     imported: frozenset[str] = frozenset()  # The packages that the programs have loaded.
 
@@ -27,8 +27,7 @@ class Judgement:
         return not self.failures
 
 
-@dataclass(frozen=True)
-class Hold:
+class Hold(Struct, frozen=True):
     """A package that stays at its last good release."""
 
     name: str
@@ -37,8 +36,7 @@ class Hold:
     bad: Judgement  # Of the stack with that release.
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     """An edit that may port some code. `files` has the new content of each file that it changes."""
 
     why: str

@@ -3,13 +3,14 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import repository_root, shown
 from envcheck.base.names import module_name
+from envcheck.base.values import replace
 from envcheck.base.versions import is_newer
 from envcheck.commands.upgrade.findings import Judgement, Proposal
 from envcheck.commands.upgrade.porting.from_releases import ReleaseReader

@@ -5,7 +5,7 @@ be. The search finds the fewest packages that need a cap, and then raises each c
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ from envcheck.base.errors import GaveUp, InstallFailed, NoSolution
 from envcheck.base.names import family, pypi_name
 from envcheck.base.platforms import series
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.base.versions import is_newer
 from envcheck.check.reasons import Reason, Why
 from envcheck.commands.upgrade.findings import Hold, Judgement

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from envcheck.base.text import without_folders
 from envcheck.base.usage import Usage
+from envcheck.base.values import replace
 from envcheck.check.history import Histories
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.tracebacks.causes import causes_in

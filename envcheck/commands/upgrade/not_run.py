@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.usage import Usage
 from envcheck.check.history import Histories
@@ -11,8 +12,7 @@ from envcheck.commands.upgrade.fixing import ProjectCode
 from envcheck.commands.upgrade.porting.from_releases import ReleaseReader
 
 
-@dataclass(frozen=True)
-class Break:
+class Break(Struct, frozen=True):
     """A use of a name that the old stack has, and the new one lacks."""
 
     name: str

@@ -1,7 +1,6 @@
 """What `envcheck upgrade` says."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +41,7 @@ class UpgradeResult(Struct, frozen=True):
     held: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Upgraded:
+class Upgraded(Struct, frozen=True):
     """How an upgrade has ended. Without `confirmed`, nothing could move."""
 
     job: Job

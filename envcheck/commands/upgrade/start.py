@@ -3,8 +3,9 @@
 import datetime
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.machine import this_platform
@@ -13,6 +14,7 @@ from envcheck.base.platforms import series
 from envcheck.base.python_series import MODERN_PYTHONS
 from envcheck.base.reading import read_text
 from envcheck.base.text import suggestion
+from envcheck.base.values import replace
 from envcheck.base.versions import is_newer, pip_allows
 from envcheck.check.declared import staleness
 from envcheck.check.drift.requirements import Checker
@@ -33,8 +35,7 @@ from envcheck.solve.solution import Solution, SolveRequest
 from envcheck.solve.supply import Supply
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(Struct, frozen=True):
     """The stack whose results must be kept, and the candidate that gives them."""
 
     stack: Solution

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from envcheck.base.names import needed_name
 from envcheck.base.platforms import markers_for, series
 from envcheck.base.reading import decode
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.base.versions import marker_holds
 from envcheck.check.declared import read_declared
 from envcheck.check.drift.staleness import for_platform

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import shown
 from envcheck.base.report import Report
 from envcheck.base.text import suggestion
+from envcheck.base.values import replace
 from envcheck.check.verdict.variables import not_in_effect
 from envcheck.commands.command import command
 from envcheck.commands.context import Context

@@ -1,10 +1,12 @@
 """The lines at which conditions move a program's results, and what is said of each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import Struct
+
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason, Why
 from envcheck.commands.compare.report import ProgramCompared
 from envcheck.project.project import Program
@@ -13,8 +15,7 @@ from envcheck.results.conditions.cures import advice_for
 from envcheck.search.varying import Verdict
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True):
     """A line at which a condition moves a result."""
 
     verdict: Verdict

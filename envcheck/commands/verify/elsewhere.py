@@ -5,12 +5,12 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError, Unreachable
 from envcheck.base.processes import split_command
 from envcheck.base.report import Report
+from envcheck.base.values import replace
 from envcheck.check.observation import Observation
 from envcheck.check.probing.clusters import Node, client_nodes, parse_cluster, slurm_nodes
 from envcheck.check.probing.far import Surveyor

@@ -1,13 +1,13 @@
 """The report for a cluster: the findings of each group with their nodes, and how the groups differ."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from msgspec import Struct
 
 from envcheck.base.report import Finding, Report, Rows, Section
 from envcheck.base.text import count, node_list
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.verdict.nodes import Census, Group, divergences
 from envcheck.check.verdict.severity import Policy

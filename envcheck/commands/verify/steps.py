@@ -1,10 +1,10 @@
 """The steps of `envcheck verify` that follow the inventory."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.report import Report
+from envcheck.base.values import replace
 from envcheck.check.probing.observing import observe
 from envcheck.check.project_files import declared_for
 from envcheck.check.verdict.judge import Case, judge

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.files import shown
 from envcheck.base.names import needed_name
 from envcheck.base.report import Finding
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 from envcheck.project.formats import provenance as recorded
 from envcheck.project.formats.conda_spec import read_conda_spec
 from envcheck.project.formats.environment_yml import from_pypi_build

@@ -1,7 +1,6 @@
 """Read and write conda-lock.yml, version 1."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import yaml
 
 from envcheck.base.files import shown
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 from envcheck.project.formats import provenance as recorded
 from envcheck.project.formats.lock_parts import HEADER, conda_package, locked_source, stored_address
 from envcheck.project.formats.notes import Line

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import shown
 from envcheck.base.names import canonical
 from envcheck.base.reading import parse_toml, read_text
+from envcheck.base.values import replace
 from envcheck.project import formats
 from envcheck.project.formats.completeness import check_complete
 from envcheck.project.formats.lock_parts import check_packages

@@ -1,13 +1,13 @@
 """Read environment.yml."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base import platforms
 from envcheck.base.files import shown
 from envcheck.base.report import Finding
 from envcheck.base.text import suggestion
+from envcheck.base.values import replace
 from envcheck.project.formats.conda_spec import read_conda_spec
 from envcheck.project.formats.notes import Line, quoted
 from envcheck.project.formats.requirements_txt import PipReader

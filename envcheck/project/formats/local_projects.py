@@ -1,10 +1,10 @@
 """Read what a file's local projects need, as far as their own files spell it out."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.names import canonical
+from envcheck.base.values import replace
 from envcheck.project.formats.documents import read_document
 from envcheck.project.requirements import Manifest, Requirement
 

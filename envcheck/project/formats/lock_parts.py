@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.files import repository_root
 from envcheck.base.names import pypi_name
 from envcheck.base.report import Finding
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 from envcheck.project.formats.notes import Line, quoted
 from envcheck.project.formats.pip_spec import source_at
 from envcheck.project.locks import Artifact, LockedPackage, Provenance, split_archive_name

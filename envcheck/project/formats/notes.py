@@ -1,14 +1,13 @@
 """Where a line came from, for the errors and warnings about it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.report import Finding
 from envcheck.base.text import redact
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """A line of a file, and the list that collects the file's warnings."""
 
     file: str

@@ -1,11 +1,11 @@
 """A requirements.txt of exact pins, as a lock."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.names import canonical
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 from envcheck.project.formats import provenance as recorded
 from envcheck.project.formats.lock_parts import HEADER, path_in_project, relative_path
 from envcheck.project.formats.notes import Line, quoted

@@ -4,9 +4,9 @@ import codecs
 import io
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from envcheck.base.errors import EnvcheckError
+from envcheck.base.values import replace
 from envcheck.project.locks import LockedPackage
 from envcheck.project.requirements import Requirement
 

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from envcheck.base.files import shown
 from envcheck.base.report import Finding
+from envcheck.base.values import replace
 from envcheck.project.formats.lock_parts import conda_package
 from envcheck.project.formats.notes import Line, quoted
 from envcheck.project.formats.pip_spec import source_at

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from envcheck.base.values import replace
 from envcheck.project.formats import tool_keys
 from envcheck.project.formats.conda_spec import read_conda_spec
 from envcheck.project.formats.notes import Line

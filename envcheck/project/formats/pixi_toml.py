@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from typing import Any
 
+from msgspec import Struct
+
 from envcheck.base import platforms
 from envcheck.base.names import canonical
+from envcheck.base.values import replace
 from envcheck.project.formats import tool_keys
 from envcheck.project.formats.pixi_specs import pixi_pip_options, read_pixi_tables
 from envcheck.project.formats.toml_file import TomlFile
@@ -19,8 +22,7 @@ Keys = tuple[str, ...]  # The path to a table.
 _DEFAULT = "default"
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Row(Struct, frozen=True):
     """One entry of the workspace's platforms. Several may be for one platform, such as with and without CUDA."""
 
     name: str

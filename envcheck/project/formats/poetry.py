@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -12,6 +11,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from envcheck.base.names import canonical
+from envcheck.base.values import replace
 from envcheck.project.formats import tool_keys
 from envcheck.project.formats.notes import Line
 from envcheck.project.formats.pip_spec import read_pip_spec, source_in_table

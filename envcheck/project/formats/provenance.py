@@ -4,8 +4,9 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
+
+from msgspec import to_builtins
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.project.locks import Change, Provenance
@@ -17,7 +18,7 @@ _TEXTS = ("as_of", "cuda", "build", "python", "origin", "glibc", "macos")
 
 def encode(provenance: Provenance | None, **more: object) -> dict[str, str]:
     """Return the fields that are set."""
-    values = {"format": FORMAT, **asdict(provenance), **more} if provenance else {}
+    values = {"format": FORMAT, **to_builtins(provenance), **more} if provenance else {}
     return {PREFIX + key: json.dumps(value, sort_keys=True) for key, value in values.items() if value}
 
 

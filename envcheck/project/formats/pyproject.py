@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.names import canonical
+from envcheck.base.values import replace
 from envcheck.project.formats.notes import Line
 from envcheck.project.formats.pip_spec import read_pip_spec
 from envcheck.project.formats.poetry import poetry_indexes, poetry_requirements

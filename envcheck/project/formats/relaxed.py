@@ -1,10 +1,10 @@
 """Apply to a manifest the changes that `--relax` recorded in a lock."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.text import without_secrets
+from envcheck.base.values import replace
 from envcheck.project.formats.conda_spec import read_conda_spec
 from envcheck.project.formats.notes import Line
 from envcheck.project.formats.pip_spec import read_pip_spec

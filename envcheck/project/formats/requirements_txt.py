@@ -4,13 +4,14 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from envcheck.base.files import shown
 from envcheck.base.reading import read_text
 from envcheck.base.report import Finding
 from envcheck.base.text import suggestion
+from envcheck.base.values import replace
 from envcheck.project.formats.notes import Line, quoted
 from envcheck.project.formats.pip_spec import PROJECT_FILES, read_pip_spec
 from envcheck.project.requirements import Manifest, Requirement

@@ -1,10 +1,10 @@
 """Read the requirements that a script carries in its `# /// script` comment (PEP 723)."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.files import shown
 from envcheck.base.reading import parse_toml
+from envcheck.base.values import replace
 from envcheck.project.formats.notes import Line
 from envcheck.project.formats.pyproject import read_pyproject
 from envcheck.project.formats.toml_file import TomlFile

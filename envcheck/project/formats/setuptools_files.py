@@ -4,14 +4,16 @@ import ast
 import configparser
 import re
 import warnings
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from envcheck.base.files import shown
 from envcheck.base.names import canonical
 from envcheck.base.reading import line_of
 from envcheck.base.report import Finding
+from envcheck.base.values import replace
 from envcheck.project.formats import tool_keys
 from envcheck.project.formats.notes import Line, quoted
 from envcheck.project.formats.pip_spec import read_pip_spec
@@ -88,8 +90,7 @@ class _Unknown(Exception):
         self.node = node
 
 
-@dataclass(frozen=True)
-class _Text:
+class _Text(Struct, frozen=True):
     """A string in the script, with its line."""
 
     value: str

@@ -5,14 +5,15 @@ that is in no list is one that the tool added later, and every command that read
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from envcheck.base.report import Finding
+from envcheck.base.values import replace
 from envcheck.project.formats.notes import Line
 
 
-@dataclass(frozen=True)
-class Keys:
+class Keys(Struct, frozen=True):
     """The keys of one kind of table. Each list is separated by spaces."""
 
     tool: str

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from envcheck.base.files import shown
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.project.formats.completeness import cut_short
 from envcheck.project.formats.pip_spec import source_at
 from envcheck.project.formats.pixi_lock import git_source

@@ -5,12 +5,13 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from envcheck.base.names import canonical
+from envcheck.base.values import replace
 from envcheck.project.formats import tool_keys
 from envcheck.project.formats.pip_spec import source_in_table
 from envcheck.project.formats.toml_file import TomlFile

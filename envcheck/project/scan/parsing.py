@@ -7,7 +7,8 @@ newer than the Python running envcheck, is left out, so that the rest of its fil
 import ast
 import re
 import warnings
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 MAX_STATEMENTS_LEFT_OUT = 100
 _MOST_PARSED_AGAIN = 8 * 2**20  # Each statement that is left out costs another parse of the whole file.
@@ -37,8 +38,7 @@ _PYTHON_2 = tuple(
 _CYTHON = re.compile(r"[ \t]*(cdef|cpdef|ctypedef|cimport|from [\w.]+ cimport)\b")
 
 
-@dataclass(frozen=True)
-class Parsed:
+class Parsed(Struct, frozen=True):
     """A file's syntax tree, and whether its syntax is Python 2's."""
 
     tree: ast.Module

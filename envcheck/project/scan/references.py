@@ -4,10 +4,11 @@ import ast
 import builtins
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from envcheck.base.values import replace
 from envcheck.project.scan.guards import guards_what_follows, is_guard
 from envcheck.project.scan.scopes import UNKNOWN, Meaning, Scope, Slots, Value, either, made_by, only
 

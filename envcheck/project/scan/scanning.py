@@ -6,7 +6,6 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from envcheck.base.cache import Cache, digest
 from envcheck.base.faults import Api
@@ -14,6 +13,7 @@ from envcheck.base.files import Stamp, shown, stamps
 from envcheck.base.machine import usable_cores
 from envcheck.base.text import short_digest
 from envcheck.base.usage import FileUsage, Usage, Use, ignore_comments
+from envcheck.base.values import replace
 from envcheck.project.project import Project
 from envcheck.project.scan.files import source_files
 from envcheck.project.scan.matching import Matcher

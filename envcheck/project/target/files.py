@@ -6,7 +6,8 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.machine import usable_cores
 from envcheck.project.target.conda_meta import read_paths
@@ -20,8 +21,7 @@ _BLOCK = 1 << 20
 _LARGE = 1 << 16
 
 
-@dataclass(frozen=True)
-class ChangedFile:
+class ChangedFile(Struct, frozen=True):
     """An installed file that is not as its package recorded it."""
 
     manager: str

@@ -1,8 +1,9 @@
 """What an environment holds."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from envcheck.base.faults import Fault, Stack
 from envcheck.base.names import canonical, family, pypi_name
@@ -12,8 +13,7 @@ from envcheck.project.requirements import Source
 Place = Literal["environment", "pythonpath", "user-site", "inherited", "project"]
 
 
-@dataclass(frozen=True)
-class CondaPackage:
+class CondaPackage(Struct, frozen=True, dict=True):
     """A record in `conda-meta`."""
 
     name: str
@@ -37,8 +37,7 @@ class CondaPackage:
         return tuple(distribution_in(path)[0] for path in self.metadata)
 
 
-@dataclass(frozen=True)
-class Distribution:
+class Distribution(Struct, frozen=True):
     """A set of Python package metadata on the import path."""
 
     name: str
@@ -66,8 +65,7 @@ class Distribution:
         return public[0]
 
 
-@dataclass(frozen=True)
-class LooseModule:
+class LooseModule(Struct, frozen=True):
     """A module in a folder that comes before the environment on the import path."""
 
     name: str
@@ -75,16 +73,14 @@ class LooseModule:
     place: Place
 
 
-@dataclass(frozen=True)
-class Clash:
+class Clash(Struct, frozen=True):
     """Distributions that each wrote different contents to the same files."""
 
     module: str
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Inventory:
+class Inventory(Struct, frozen=True, dict=True):
     """Everything known about a target without importing from it."""
 
     target: Target

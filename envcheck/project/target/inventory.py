@@ -5,7 +5,6 @@ import hashlib
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +12,7 @@ from envcheck.base.cache import Cache, digest
 from envcheck.base.files import Stamp, listing, stamps
 from envcheck.base.platforms import platform_of
 from envcheck.base.report import Target
+from envcheck.base.values import replace
 from envcheck.project.target import conda_meta, distributions, layout, overlaps
 from envcheck.project.target.activation import activation_files, with_activation_scripts
 from envcheck.project.target.guard import GUARD

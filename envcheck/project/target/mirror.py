@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from envcheck.base.errors import Unreachable
 from envcheck.base.files import scratch
+from envcheck.base.values import replace
 from envcheck.project.target.installed import Inventory
 from envcheck.project.target.inventory import read_inventory
 from envcheck.project.target.query import Facts

@@ -1,8 +1,9 @@
 """Ask an interpreter about itself."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base import processes
 from envcheck.base.errors import EnvcheckError
@@ -12,8 +13,7 @@ from envcheck.project.target.guard import guarded
 _TIME_LIMIT = 30
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(Struct, frozen=True):
     """What `agent/probing/envcheck_inventory.py` answers."""
 
     executable: str

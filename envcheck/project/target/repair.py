@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.names import canonical, needed_name
 from envcheck.base.text import command_line
 
 
-@dataclass(frozen=True)
-class Repair:
+class Repair(Struct, frozen=True):
     """The tools that work on one target."""
 
     prefix: str

@@ -3,12 +3,12 @@
 import math
 import zlib
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from envcheck.base.values import replace
 from envcheck.results.comparing.rules import FLOOR, LARGE, SPREAD, Rules, scale_of, width_of
 from envcheck.results.comparison import Agreement, Measure
 from envcheck.results.records import Item, Leaf, Part

@@ -1,8 +1,8 @@
 """Compare one array or text of a value or a result, whatever it holds."""
 
 import math
-from dataclasses import replace
 
+from envcheck.base.values import replace
 from envcheck.results.comparing.rules import Rules
 from envcheck.results.comparing.texts import as_text, compare_texts
 from envcheck.results.comparison import Measure

@@ -4,10 +4,11 @@ import bisect
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import PurePath
 
+from envcheck.base.values import replace
 from envcheck.results.comparing.names import Aliases, aliases_of, paired_results, renamed_path
 from envcheck.results.comparing.parts import compare_parts
 from envcheck.results.comparing.rules import Rules

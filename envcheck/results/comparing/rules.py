@@ -3,7 +3,8 @@
 import struct
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.platforms import series
 from envcheck.results.comparison import Tolerance
@@ -20,8 +21,7 @@ BRACKETS = frozenset("()[]")
 _DAY = 86400
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Struct, frozen=True):
     """The first record is that of the side which has a control run, if either has one."""
 
     tolerance: Tolerance

@@ -1,8 +1,8 @@
 """Say whether two runs have the same results, by the rules in docs/compare.md."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
+from envcheck.base.values import replace
 from envcheck.results.comparing.pairing import Pairing
 from envcheck.results.comparing.results import ResultsJudge
 from envcheck.results.comparing.rules import Rules

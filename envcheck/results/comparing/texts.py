@@ -8,9 +8,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
+from envcheck.base.values import replace
 from envcheck.results.comparing.names import with_aliases
 from envcheck.results.comparing.rules import LARGE, Rules, are_float32, is_date_of, is_moment
 from envcheck.results.comparing.tokens import UNKNOWN, Mismatch, Token, mismatches, outline_of

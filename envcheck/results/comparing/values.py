@@ -5,8 +5,8 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
+from envcheck.base.values import replace
 from envcheck.results.comparing.generators import Generators
 from envcheck.results.comparing.pairing import Pairing, path_identity
 from envcheck.results.comparing.parts import compare_parts

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from msgspec import Struct
+
 from envcheck.results.comparison import Difference
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(Struct, frozen=True):
     """What one leaf carries with it, or all that a statement reads."""
 
     causes: frozenset[Difference] = frozenset()

@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.base.text import assignments
 from envcheck.results.comparison import Comparison, Difference
@@ -13,8 +14,7 @@ _LARGEST_TOLERANCE = 1e-3
 _ROUNDING = tuple(name for name, condition in CONDITIONS.items() if condition.is_rounding)
 
 
-@dataclass(frozen=True)
-class Cure:
+class Cure(Struct, frozen=True):
     """`pattern` is looked for in the statement where the difference begins. `example` is one that it must fit."""
 
     conditions: tuple[str, ...]

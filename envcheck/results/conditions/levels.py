@@ -1,11 +1,11 @@
 """The generations of x86 processors, and what each library calls them."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(Struct, frozen=True):
     """One generation. `words` matches every name that needs it, and `values` has the one to ask each library for."""
 
     words: str

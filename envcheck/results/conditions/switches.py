@@ -5,8 +5,10 @@ effect is known only from what the next run reads.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
+from envcheck.base.values import replace
 from envcheck.base.variables import Variables
 from envcheck.results.conditions.levels import AVX, COMMON, LEVELS, OLDEST, WIDEST, rank_of
 from envcheck.results.records import Conditions
@@ -25,8 +27,7 @@ _THREAD_VARIABLES = {
 _KERNEL_VARIABLES = {"OpenBLAS": "OPENBLAS_CORETYPE", "MKL": "MKL_CBWR", "BLIS": "BLIS_ARCH_TYPE"}
 
 
-@dataclass(frozen=True)
-class Switch:
+class Switch(Struct, frozen=True):
     """The variables that ask for other values of one condition."""
 
     condition: str
@@ -39,8 +40,7 @@ class Switch:
         return [part for part, _ in self.wanted if new.get(part, old.get(part)) == old.get(part)]
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     """One row of the table. Its functions are given its own parts as they are here, and the processor's generation."""
 
     name: str

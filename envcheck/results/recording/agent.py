@@ -5,10 +5,10 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from envcheck.base.files import agent_script, listing, scratch
 from envcheck.project.target.installed import Inventory
@@ -36,8 +36,7 @@ class Event(msgspec.Struct):
     pairs: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class Agent:
+class Agent(Struct, frozen=True):
     """One run of a command. Its processes all append to one file of events."""
 
     folder: Path

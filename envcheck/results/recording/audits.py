@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import msgspec
+from msgspec import Struct
 
 from envcheck.results.recording.agent import Agent
 
@@ -47,8 +47,7 @@ class Operation(msgspec.Struct, frozen=True):
     reason: str
 
 
-@dataclass(frozen=True)
-class Audit:
+class Audit(Struct, frozen=True):
     """All that was seen, in every process."""
 
     operations: tuple[Operation, ...] = ()

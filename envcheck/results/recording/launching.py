@@ -5,8 +5,9 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.project.target.installed import Inventory
@@ -17,8 +18,7 @@ from envcheck.solve.containment.runners import refusing_scripts, remaking_flags,
 from envcheck.solve.containment.view import View
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True):
     """Where a program runs."""
 
     inventory: Inventory
@@ -31,8 +31,7 @@ class Setting:
     rivals: Sequence[str] = ()  # The user's other environments, which the program must not use.
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(Struct, frozen=True):
     """A command that is ready to start."""
 
     words: Sequence[str]

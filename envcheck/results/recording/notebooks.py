@@ -3,10 +3,11 @@
 import itertools
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from envcheck.base.cache import cache_dir
 from envcheck.base.errors import EnvcheckError
@@ -18,8 +19,7 @@ from envcheck.project.target.installed import Inventory
 _IPYTHON = "ipython<9"  # A matplotlib before 3.9 imports names that IPython 9 has removed.
 
 
-@dataclass(frozen=True)
-class Notebook:
+class Notebook(Struct, frozen=True):
     """A notebook's code cells, and its code on the lines that it has in the file."""
 
     cells: list[dict[str, Any]]  # As `agent/recording/envcheck_notebook.py` takes them.

@@ -7,15 +7,14 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-
-import msgspec
 
 from envcheck.base import machine, processes
 from envcheck.base.files import file_digest, scratch
 from envcheck.base.names import family
 from envcheck.base.secret_filter import SecretFilter
+from envcheck.base.values import replace
 from envcheck.check.tracebacks.tracebacks import error_line
 from envcheck.project.project import Program
 from envcheck.results.recording.aftermath import check_trial, learn_from_events, refuse_full_disk
@@ -82,7 +81,7 @@ class Recorder:
                 record = self._record(program, launch, streams, seen, status)
                 traceback = view.original(traceback_of(launch.agent)) if record.exit_code else ""
         suspects = seen.finder.suspects((change.path for change in files.changes), files.as_before)
-        record = msgspec.structs.replace(
+        record = replace(
             record,
             error=error_line(traceback)[:300],
             started=started + (_SHIFT if look.stretch else 0),

@@ -5,9 +5,10 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from msgspec import Struct
 
 from envcheck.base.files import file_digest
 from envcheck.results.records import Result, Span
@@ -21,8 +22,7 @@ _CHUNK = 2**20
 Locate = Callable[[str | None, int], int | None]  # Gives the statement at a line.
 
 
-@dataclass(frozen=True)
-class Streams:
+class Streams(Struct, frozen=True):
     """What a program writes to, and the files in which that ends."""
 
     descriptors: tuple[int, int]

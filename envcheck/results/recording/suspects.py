@@ -5,12 +5,13 @@ import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from envcheck.base.values import replace
 from envcheck.project.project import Program
 from envcheck.results.recording.agent import Event
 from envcheck.results.recording.files import FileNames

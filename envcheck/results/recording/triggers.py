@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from envcheck.base.faults import Fault
 from envcheck.base.files import shown
+from envcheck.base.values import replace
 from envcheck.check.observation import Sighting, Watch
 from envcheck.results.recording.agent import Agent
 

@@ -13,14 +13,13 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-import msgspec
-
 from envcheck.base.files import file_digest
+from envcheck.base.values import replace
 from envcheck.results.records import Leaf, Leaves, Part, Result
 
 Opener = Callable[[str, Path], Leaves | str]  # Opens a file in the side that wrote it. A text says why it could not.
@@ -153,7 +152,7 @@ class FolderContents:
             inner = self._read(path, name.lower(), depth + 1, "")
             for key, part in inner.items():
                 if part.leaf.kind == "cut":  # Equal bytes still settle it.
-                    part = Part(msgspec.structs.replace(part.leaf, digest=file_digest(path)))
+                    part = Part(replace(part.leaf, digest=file_digest(path)))
                 parts[f"{name.removesuffix('.npy')} {key}".strip()] = part
         return parts
 

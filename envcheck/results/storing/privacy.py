@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
-from msgspec.structs import replace as changed
-
 from envcheck.base.secret_filter import SecretFilter
 from envcheck.base.text import short_digest
+from envcheck.base.values import replace
 from envcheck.project.address_variables import hidden_in_command
 from envcheck.results.records import Leaf, Leaves, Part, Record, Result, code_of, hidden, shown_rows
 from envcheck.results.storing.contents import FolderContents
@@ -26,15 +25,15 @@ class Privacy:
 
     def record(self, record: Record) -> Record:
         """Return a record without the code that did not run, the texts on the way, and secrets."""
-        statements = [changed(item, code=code_of(record, index)) for index, item in enumerate(record.statements)]
+        statements = [replace(item, code=code_of(record, index)) for index, item in enumerate(record.statements)]
         sources = {file: tuple(map(self.secrets.text, rows)) for file, rows in shown_rows(record).items()}
         code = "\n".join(row for rows in record.sources.values() for row in rows)
         without_keys = cache(partial(self._without_keys, code))
-        return changed(
+        return replace(
             record,
             command=tuple(map(self.output, hidden_in_command(record.command, {}))),
-            statements=tuple(changed(item, reads=tuple(map(self.secrets.text, item.reads))) for item in statements),
-            steps=tuple(changed(step, values=_without_texts(step.values, without_keys)) for step in record.steps),
+            statements=tuple(replace(item, reads=tuple(map(self.secrets.text, item.reads))) for item in statements),
+            steps=tuple(replace(step, values=_without_texts(step.values, without_keys)) for step in record.steps),
             sources=sources,
             results=tuple(map(self._result, record.results)),
             error=record.error.partition(":")[0],
@@ -86,7 +85,7 @@ class Privacy:
         if leaves is not None:
             leaves = tuple((self._text(path), self._leaf(leaf)) for path, leaf in leaves)
         error = re.split(r"\W", result.error)[0]
-        return changed(result, name=self.secrets.replaced(result.name, hidden), leaves=leaves, error=error)
+        return replace(result, name=self.secrets.replaced(result.name, hidden), leaves=leaves, error=error)
 
     def _leaf(self, leaf: Leaf) -> Leaf:
         if leaf.kind != "texts":
@@ -94,7 +93,7 @@ class Privacy:
         items = [self._text(str(item)) for item in leaf.items]
         if leaf.is_cut:  # An item may end in the middle of a secret.
             items = list(map(self.secrets.text, items))
-        return changed(leaf, items=tuple(items))
+        return replace(leaf, items=tuple(items))
 
     def _without_keys(self, code: str, path: str) -> str:
         keys = re.findall(r"\[([^\]]*)", path)
@@ -106,5 +105,5 @@ class Privacy:
 def _without_texts(values: Leaves, without_keys: Callable[[str], str]) -> Leaves:
     """Keep a text on the way as its digest. Any of them could be a secret, and so could a key."""
     return tuple(
-        (without_keys(path), changed(leaf, items=()) if leaf.kind == "texts" else leaf) for path, leaf in values
+        (without_keys(path), replace(leaf, items=()) if leaf.kind == "texts" else leaf) for path, leaf in values
     )

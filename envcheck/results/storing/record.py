@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace as changed
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import shown, write_text
 from envcheck.base.reading import MAX_FILE_BYTES, decode, read_text
 from envcheck.base.secret_filter import SecretFilter
+from envcheck.base.values import replace
 from envcheck.results.records import Blob, Record, Run, Span, few_of
 from envcheck.results.storing.contents import FolderContents
 from envcheck.results.storing.privacy import Privacy
@@ -65,7 +65,7 @@ def write_results(
     privacy = Privacy(contents, secrets, environ)
     private = privacy.record(record)
     results = [
-        changed(
+        replace(
             item,
             writers=(),
             drawn_by=(),
@@ -75,8 +75,8 @@ def write_results(
         )
         for item in private.results
     ]
-    bare = changed(private, results=tuple(results), statements=(), steps=(), sources={}, processes=(), read=(), pids=())
-    bare = changed(bare, has_only_results=True, has_slept=False, chatter=0, started=int(record.started // _DAY * _DAY))
+    bare = replace(private, results=tuple(results), statements=(), steps=(), sources={}, processes=(), read=(), pids=())
+    bare = replace(bare, has_only_results=True, has_slept=False, chatter=0, started=int(record.started // _DAY * _DAY))
     texts, packed, room = {}, {}, _MOST_FOR_GIT
     needed = {item.digest for item in results} | {leaf.blob for item in results for _, leaf in item.leaves or ()}
     for blob, content in sorted(_blobs(record, contents, privacy), key=lambda pair: (len(pair[1]), pair[0])):
@@ -134,7 +134,7 @@ def _with_steps_that_fit(record: Record) -> Record:
     for count, step in enumerate(record.steps, 1):
         size += len(msgspec.json.encode(step))
         if size > _MOST_STEP_BYTES:
-            return changed(record, steps=record.steps[:count], has_slept=True)
+            return replace(record, steps=record.steps[:count], has_slept=True)
     return record
 
 

@@ -3,13 +3,15 @@
 import math
 import re
 import shutil
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base import processes
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import scratch
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason, Why
 from envcheck.check.tracebacks.other_causes import is_outage, other_cause, outage_of_the_program
 from envcheck.check.tracebacks.tracebacks import failures_in
@@ -25,8 +27,7 @@ from envcheck.solve.sandbox import Environment
 CANNOT_TELL = 125  # As in `git bisect run`.
 
 
-@dataclass(frozen=True)
-class _Ending:
+class _Ending(Struct, frozen=True):
     """How one run of the command has ended."""
 
     status: int | None  # None if it was stopped for time.
@@ -36,8 +37,7 @@ class _Ending:
     run: Run | None = None
 
 
-@dataclass(frozen=True)
-class CommandOracle:
+class CommandOracle(Struct, frozen=True):
     """One run of the command that fails makes the candidate bad. With `recording`, the evidence is its record."""
 
     words: tuple[str, ...]

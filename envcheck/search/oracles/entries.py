@@ -1,18 +1,19 @@
 """Run many entries of the catalogue on a candidate at once, for their evidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from envcheck.base.faults import Fault
 from envcheck.base.files import agent_script
+from envcheck.base.values import replace
 from envcheck.check.catalog.evidence import ProbeRun
 from envcheck.check.probing.for_evidence import recorded_runs
 from envcheck.search.trials import Outcome
 from envcheck.solve.sandbox import Environment
 
 
-@dataclass(frozen=True, eq=False)
-class EntriesOracle:
+class EntriesOracle(Struct, frozen=True, eq=False):
     """The evidence is each entry's run, by its id. The candidate is bad if the fault of an owner shows."""
 
     owners: Sequence[Fault]  # The entries that list this stack.
@@ -26,8 +27,7 @@ class EntriesOracle:
         return Outcome("bad" if is_bad else "good", evidence=runs)
 
 
-@dataclass(frozen=True, eq=False)
-class TriggerOracle:
+class TriggerOracle(Struct, frozen=True, eq=False):
     """The candidate, which has an entry's fault, is good if the trigger tells the probe's call from harmless ones."""
 
     fault: Fault

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from envcheck.base.errors import NoAnswer
 from envcheck.base.names import family
+from envcheck.base.values import replace
 from envcheck.check.declared import Declared
 from envcheck.check.observation import Lack, Request
 from envcheck.check.probing.observing import observe
@@ -20,8 +22,7 @@ from envcheck.solve.sandbox import Environment, in_copy
 from envcheck.solve.solution import Solution
 
 
-@dataclass(frozen=True, eq=False)
-class ImportsOracle:
+class ImportsOracle(Struct, frozen=True, eq=False):
     """The evidence is what the candidate lacks, by name."""
 
     case: Case

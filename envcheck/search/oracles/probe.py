@@ -1,11 +1,13 @@
 """Judge a candidate by one probe of the catalogue."""
 
 import shutil
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.bisection import Answer
 from envcheck.base.faults import Fault
+from envcheck.base.values import replace
 from envcheck.check.catalog.evidence import ProbeRun
 from envcheck.check.probing.for_evidence import as_run
 from envcheck.search.oracles.command import exception_in
@@ -15,8 +17,7 @@ from envcheck.solve.sandbox import Environment
 _ANSWERS: dict[str, Answer] = {"reproduced": "bad", "passed": "good"}
 
 
-@dataclass(frozen=True, eq=False)
-class ProbeOracle:
+class ProbeOracle(Struct, frozen=True, eq=False):
     """One run in which the fault shows makes the candidate bad. The evidence is the run, as an entry records it."""
 
     probe: Fault

@@ -1,10 +1,12 @@
 """Judge a candidate that works as `verify` will: run the probes in it, and compare it with the project's files."""
 
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct, field
 
 from envcheck.base.names import family
 from envcheck.base.text import short_digest
+from envcheck.base.values import replace
 from envcheck.check.catalog.loading import catalog_version
 from envcheck.check.observation import Lack, Observation
 from envcheck.check.probing.observing import observe
@@ -17,8 +19,7 @@ from envcheck.solve.sandbox import Environment
 _NOT_OF_THE_STACK = ("input", "unchecked", "gpu", "unavailable")
 
 
-@dataclass(frozen=True)
-class Proof:
+class Proof(Struct, frozen=True):
     """What a solution did when it was run. `record` goes into the lock."""
 
     record: dict[str, Any]
@@ -26,8 +27,7 @@ class Proof:
     observation: Observation | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class ProofOracle:
+class ProofOracle(Struct, frozen=True, eq=False):
     """The evidence is a `Proof`. `lacks` is what the imports of the same candidate have shown."""
 
     imports: ImportsOracle

@@ -1,12 +1,14 @@
 """Judge a candidate by what the user's program gives on it."""
 
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from envcheck.base import processes
 from envcheck.base.bisection import Answer
 from envcheck.base.names import canonical
+from envcheck.base.values import replace
 from envcheck.check.tracebacks.other_causes import is_outage, outage_of_the_program
 from envcheck.project.project import Program
 from envcheck.results.comparing.runs import compare_runs
@@ -21,8 +23,7 @@ from envcheck.search.trials import Outcome
 from envcheck.solve.sandbox import Environment
 
 
-@dataclass(frozen=True)
-class RecordingOracle:
+class RecordingOracle(Struct, frozen=True):
     """A candidate is good if the program exits with 0. The evidence is the `Run`."""
 
     program: Program
@@ -75,8 +76,7 @@ class RecordingOracle:
         return Recorder(setting, sandbox.folder / "results", sandbox.secrets)
 
 
-@dataclass(frozen=True, eq=False)
-class SameResultsOracle:
+class SameResultsOracle(Struct, frozen=True, eq=False):
     """A candidate is good if it gives a reference's results.
 
     With `sought`, only that difference makes a candidate bad, and one that breaks before it cannot tell.

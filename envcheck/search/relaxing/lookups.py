@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from envcheck.project.formats.relaxed import changed_to
 from envcheck.project.requirements import Requirement
@@ -16,8 +17,7 @@ from envcheck.solve.resolver import Resolver
 _THREADS = 8
 
 
-@dataclass(frozen=True)
-class IndexLookups:
+class IndexLookups(Struct, frozen=True):
     """Asks with the settings of one resolver."""
 
     resolver: Resolver

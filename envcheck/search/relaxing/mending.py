@@ -4,12 +4,12 @@ import contextlib
 import datetime
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from envcheck.base.errors import EnvcheckError, InstallFailed, NoSolution
 from envcheck.base.names import PLACEHOLDERS
 from envcheck.base.platforms import series
 from envcheck.base.python_series import MODERN_PYTHONS
+from envcheck.base.values import replace
 from envcheck.project.locks import Change, LockedPackage
 from envcheck.project.requirements import Requirement
 from envcheck.search.relaxing.misnamed import Mended, of_name

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from envcheck.base.errors import GaveUp, GitFailed, NoSolution
 from envcheck.base.names import needed_name
 from envcheck.base.text import some, without_secrets
 from envcheck.base.usage import Usage
+from envcheck.base.values import replace
 from envcheck.base.versions import build_allows, conda_allows
 from envcheck.check.drift.sources import same_channel
 from envcheck.project.formats.relaxed import TO_PIP, changed_to

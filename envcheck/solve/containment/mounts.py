@@ -4,8 +4,9 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.solve.containment.states import entries_in, is_folder, is_inside
 
@@ -14,8 +15,7 @@ _OF_THE_SYSTEM = ("/dev", "/proc", "/sys", "/run")
 _MOST_MOUNTED = 1000  # bubblewrap takes 9,000 arguments.
 
 
-@dataclass(frozen=True)
-class Mounts:
+class Mounts(Struct, frozen=True):
     """The mount points, and those of them on which nothing can be written."""
 
     points: frozenset[str]
@@ -53,8 +53,7 @@ class Mounts:
         return folder
 
 
-@dataclass(frozen=True)
-class Cover:
+class Cover(Struct, frozen=True):
     """How the folders that a trial may write are kept from it."""
 
     overlays: tuple[str, ...]

@@ -5,8 +5,9 @@ import itertools
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import astuple
 from pathlib import Path
+
+from msgspec.structs import astuple
 
 from envcheck.base import processes
 from envcheck.solve.candidates import Tree

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.cache import cache_dir
 from envcheck.base.errors import EnvcheckError
@@ -12,8 +13,7 @@ from envcheck.solve.candidates import Tree
 from envcheck.solve.containment.states import State, states_under
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Struct, frozen=True):
     """A file or a link that a program has made, changed or deleted."""
 
     path: str  # As the user knows it.

@@ -2,14 +2,16 @@
 
 import contextlib
 import os
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from envcheck.base.cache import Cache
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import shown
 from envcheck.base.machine import this_platform
 from envcheck.base.text import some, without_secrets
+from envcheck.base.values import replace
 from envcheck.check.builds import builds_of, cuda_of
 from envcheck.check.declared import sources_of
 from envcheck.check.drift.staleness import as_inventory
@@ -25,8 +27,7 @@ from envcheck.solve.locks.inputs import read_sources
 from envcheck.solve.pypi.pip_settings import NO_ISOLATION
 
 
-@dataclass(frozen=True)
-class Chosen:
+class Chosen(Struct, frozen=True):
     """A lock, and where it is one of several, the sentence that says why it was taken."""
 
     lock: Lock

@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from envcheck.project.address_variables import AddressVariables
 from envcheck.project.locks import Lock, Provenance
@@ -17,8 +18,7 @@ if TYPE_CHECKING:
     from envcheck.check.verdict.judge import Case
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """The sources, the lock that is there, and every choice that the user or that lock has made."""
 
     case: "Case"
@@ -43,5 +43,5 @@ class Job:
     relax: bool = False
     prove: bool = True
     command: str | None = None  # A line for the shell, which must succeed on the stack.
-    locks: dict[str, str] = field(default_factory=dict)  # See `Provenance`.
+    locks: dict[str, str] = {}  # See `Provenance`.
     caps: Sequence[Limit] = ()  # They keep it to the releases of the other locks.

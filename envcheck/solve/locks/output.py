@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.files import shown, write_text
 from envcheck.base.platforms import markers_for
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.check.reasons import Reason, Why
 from envcheck.project.formats.conda_lists import write_explicit
 from envcheck.project.formats.conda_lock import write_conda_lock

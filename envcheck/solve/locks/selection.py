@@ -1,7 +1,6 @@
 """Choose what `sync` installs from a lock."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from envcheck.base.errors import EnvcheckError
@@ -9,6 +8,7 @@ from envcheck.base.files import shown
 from envcheck.base.names import canonical
 from envcheck.base.reading import parse_toml, read_text
 from envcheck.base.text import some
+from envcheck.base.values import replace
 from envcheck.check.declared import sources_of
 from envcheck.check.drift.locked import applicable, with_variant
 from envcheck.project.locks import Lock, LockedPackage

@@ -5,10 +5,10 @@ import re
 import ssl
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import httpx2
+from msgspec import Struct
 from unearth.auth import MultiDomainBasicAuth
 from unearth.fetchers import PyPIClient
 
@@ -20,8 +20,7 @@ _BUSY = (408, 429, 500, 502, 503, 504)
 _LONGEST_WAIT = 60
 
 
-@dataclass(frozen=True)
-class Places:
+class Places(Struct, frozen=True):
     """Where uv would look for packages, in its order of priority."""
 
     indexes: list[str]

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import CouldNotTell, NoSolution
 from envcheck.base.files import agent_script
 from envcheck.base.platforms import series
+from envcheck.base.values import replace
 from envcheck.project.locks import Artifact, LockedPackage
 from envcheck.solve.pypi import old_pip, uv_solver
 from envcheck.solve.pypi.pip_settings import Options

@@ -5,12 +5,12 @@ uv would build their metadata with a newer one, and lose the dependencies that `
 
 import datetime
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from envcheck.base.errors import InstallFailed
 from envcheck.base.files import agent_script, scratch
 from envcheck.base.names import canonical
+from envcheck.base.values import replace
 from envcheck.project.locks import LockedPackage
 from envcheck.project.requirements import Requirement, Source
 from envcheck.solve.git import commit_of

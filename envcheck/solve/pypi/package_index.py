@@ -4,9 +4,9 @@ import io
 import tarfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 import httpx2
+from msgspec import Struct
 from packaging.utils import InvalidSdistFilename, InvalidWheelFilename, parse_sdist_filename, parse_wheel_filename
 from packaging.version import Version
 from unearth import Link
@@ -33,8 +33,7 @@ class _Forbidden(CouldNotTell):
     """An index has answered 403."""
 
 
-@dataclass(frozen=True)
-class ReleaseFile:
+class ReleaseFile(Struct, frozen=True):
     """A wheel or a source archive of one release."""
 
     version: Version

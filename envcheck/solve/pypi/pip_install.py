@@ -1,13 +1,13 @@
 """Install and remove locked PyPI packages: with uv, or with an old pip where the Python is too old for uv."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from envcheck.base.errors import InstallFailed, NoSolution
 from envcheck.base.files import scratch
 from envcheck.base.machine import this_platform
+from envcheck.base.values import replace
 from envcheck.project.locks import LockedPackage
 from envcheck.project.requirements import Requirement, Source
 from envcheck.solve.pypi import old_pip

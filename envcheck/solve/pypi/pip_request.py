@@ -2,9 +2,11 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import Struct, field
+
+from envcheck.base.values import replace
 from envcheck.base.versions import pip_allows
 from envcheck.check.drift.sources import repository_name
 from envcheck.project.locks import LockedPackage
@@ -15,15 +17,14 @@ from envcheck.solve.pypi.uv_config import with_login
 from envcheck.solve.system import System
 
 
-@dataclass(frozen=True)
-class PipRequest:
+class PipRequest(Struct, frozen=True):
     """Requirements for one Python on one platform. Their markers have been applied."""
 
     requirements: Sequence[Requirement]
     python: str
     platform: str
     options: Options = ()
-    provided: Mapping[str, str] = field(default_factory=dict)  # By conda: name to version.
+    provided: Mapping[str, str] = {}  # By conda: name to version.
     constraints: Sequence[str] = ()
     keep: Sequence[LockedPackage] = ()
     update: Sequence[str] = ()

@@ -7,7 +7,6 @@ import re
 import sys
 import tomllib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from envcheck.base.files import scratch
 from envcheck.base.machine import this_platform
 from envcheck.base.names import PLACEHOLDERS, canonical
 from envcheck.base.platforms import uv_triple
+from envcheck.base.values import replace
 from envcheck.base.versions import is_newer
 from envcheck.project.locks import Artifact, LockedPackage
 from envcheck.project.requirements import Source

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from packaging.version import InvalidVersion, Version
 
 from envcheck.base.cache import digest
@@ -16,8 +17,7 @@ from envcheck.solve.git import clone, commit_in, git
 from envcheck.solve.pypi.pip_settings import Options
 
 
-@dataclass(frozen=True)
-class CommitGraph:
+class CommitGraph(Struct, frozen=True):
     """The history of a repository, the newest commits first."""
 
     source: Source  # A local clone to install from.

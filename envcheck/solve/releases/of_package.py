@@ -5,10 +5,10 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from msgspec import Struct
 from packaging.tags import parse_tag
 from packaging.version import Version
 
@@ -25,8 +25,7 @@ _MOST_SAMPLES = 16
 _MOST_SKIPS = 6
 
 
-@dataclass(frozen=True)
-class AnswerChange:
+class AnswerChange(Struct, frozen=True):
     """Two releases between which the answer to a question changes."""
 
     before: str

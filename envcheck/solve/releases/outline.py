@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from msgspec import Struct
+
 from envcheck.project.scan import parsing
 
 # With these, a module makes names that its source does not spell out.
@@ -18,8 +20,7 @@ _LOADS_A_NAME = re.compile(r"LazyLoader\([^()]*globals\(\)")
 _IS_LAZY = re.compile(r"^\s*(def __getattr__|__getattr__\b.*=)|sys\.modules\[__name__\]\s*=", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(Struct, frozen=True):
     """A function or a method. Its parameters include `self`."""
 
     positional: tuple[str, ...]
@@ -32,8 +33,7 @@ class Function:
     lines: tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Class:
+class Class(Struct, frozen=True):
     """A class, with what its own body defines."""
 
     bases: tuple[str, ...]  # As dotted names in its module. An empty one is computed.
@@ -42,8 +42,7 @@ class Class:
     lines: tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Alias:
+class Alias(Struct, frozen=True):
     """Another name for something. A dotted name that is not absolute is one in the same module."""
 
     target: str

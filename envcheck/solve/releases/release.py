@@ -3,9 +3,11 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec import Struct
+
+from envcheck.base.values import replace
 from envcheck.solve.releases.archives import Archive
 from envcheck.solve.releases.outline import Alias, Class, Definition, Function, Outline, outline_of
 
@@ -15,8 +17,7 @@ _PLAIN_BASES = ("object", "ABC", "Generic", "Protocol")
 _NO_CODE = re.compile(r"(^|/)(tests?|examples?|docs?|benchmarks?|_vendor|vendored)/")
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     """The answer for a name. A module has no definition, and neither has a value of an unknown kind."""
 
     presence: Presence

@@ -5,7 +5,7 @@ import datetime
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from envcheck.base.cache import Cache
 from envcheck.base.names import STANDARD_MODULES, canonical
 from envcheck.base.platforms import is_before
 from envcheck.base.progress import SILENT, Progress
+from envcheck.base.values import replace
 from envcheck.check.history import Cause, Direction, Histories
 from envcheck.check.tracebacks.clues import Clue, MisfitCall, clues_in
 from envcheck.check.tracebacks.frames import Frame

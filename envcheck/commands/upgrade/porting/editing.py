@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from ast_grep_py import Edit, SgNode, SgRoot
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class CallSite:
+class CallSite(Struct, frozen=True):
     """A call in the code. `name` is the full dotted name, or `.method` where the owner is not known."""
 
     name: str
@@ -35,8 +34,7 @@ class CallSite:
         return [item for item in self.arguments if item.kind() not in ("keyword_argument", "dictionary_splat")]
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Struct, frozen=True, dict=True):
     """Some code, of which only the given rows may be edited. Rows count from 0. Each edit returns the new text."""
 
     text: str

@@ -3,8 +3,9 @@
 import ast
 import contextlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from envcheck.base.errors import EnvcheckError
 from envcheck.base.usage import prefixes
@@ -20,8 +21,7 @@ _MOST_SERIES_BACK = 3
 _UNREADABLE = (EnvcheckError, Unreadable, KeyError, RecursionError)
 
 
-@dataclass(frozen=True)
-class Signatures:
+class Signatures(Struct, frozen=True):
     """A function as it was, and as it is. The parameters are without `self`."""
 
     old: Function
@@ -31,8 +31,7 @@ class Signatures:
         return [name for name in function.positional if name not in ("self", "cls")]
 
 
-@dataclass(frozen=True)
-class ReleaseReader:
+class ReleaseReader(Struct, frozen=True):
     """`before` and `after` have each package's version in the two stacks. What cannot be read gives no answer."""
 
     searcher: Searcher

@@ -1,8 +1,9 @@
 """Try edits until a program gives the reference's results on a stack on which it did not."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from envcheck.base.values import replace
 from envcheck.commands.upgrade.findings import Judgement, Proposal
 from envcheck.solve.candidates import Candidate, Tree
 

@@ -6,10 +6,11 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from envcheck.base.usage import prefixes
 from envcheck.commands.upgrade.findings import Proposal
@@ -29,8 +30,7 @@ def table() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("table.toml").read_text("utf-8"))
 
 
-@dataclass(frozen=True)
-class Proposer:
+class Proposer(Struct, frozen=True, dict=True):
     """`open_lines` has the lines that may be edited, for each file that has run."""
 
     files: Mapping[str, SourceFile]

@@ -4,14 +4,14 @@ import difflib
 import io
 import json
 import tokenize
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from envcheck.project.scan.sources import notebook_code
 
 
-@dataclass(frozen=True)
-class SourceFile:
+class SourceFile(Struct, frozen=True, dict=True):
     """`name` is from the project's root."""
 
     name: str
