@@ -78,6 +78,23 @@ def test_what_no_trigger_can_tell_is_left_to_the_scan(run):
     assert unwatched.code == 1 and unwatched.findings("unchecked")
 
 
+@pytest.mark.parametrize(
+    ("step", "is_watched"),
+    [
+        ("PYTHONPATH=. python main.py", False),
+        ("python -W ignore -I main.py", False),
+        ("PYTHONPATH=. python -m main", False),
+        ("PYTHONPATH=.:$PYTHONPATH python main.py", True),
+        ("python -I -c 'import time; time.sleep(0.3)'; python main.py", True),
+    ],
+)
+def test_a_step_that_is_not_watched_is_not_cleared_by_a_runner_that_is(user, run, step, is_watched):
+    user.write("runner.py", f"import os\nos.system({step!r})\n")
+    result = run(LOAD.format("str") + "import time\ntime.sleep(0.3)\n", "python", "runner.py")
+    assert places(result) == [(FAULT, "main.py", 2)]
+    assert bool(result.findings("unchecked")) != is_watched
+
+
 def test_the_program_behaves_as_it_does_alone(user, stack):
     user.write("site/sitecustomize.py", "import builtins\nbuiltins.mark = 'mine'\n")
     user.write(

@@ -135,8 +135,9 @@ _SENTENCES = {
     Why.NOT_BUILT: ("a source distribution does not build on the newer ones", ""),
     Why.COMMAND_FAILED: ("the command failed: {found}", ""),
     Why.UNWATCHED: (
-        "the command started no Python of the target that could be watched",
-        "start it as `python`, without -E, -I, -S or a PYTHONPATH of its own, or name its environment with --prefix",
+        "the command started no Python of the target, or one that could not be watched",
+        "start it as `python`, without -E, -I or -S, and add to PYTHONPATH, as in PYTHONPATH=src:$PYTHONPATH; "
+        "or name its environment with --prefix",
     ),
     Why.NOT_COMPARED: ("could not compare {detail}", "{advice}"),
     Why.NO_RECORD: ("no record was written, since no line of the project ran", "check the command"),

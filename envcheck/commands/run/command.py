@@ -39,6 +39,7 @@ from envcheck.results.recording.launching import Launch, Setting, prepared
 from envcheck.results.recording.recorder import Recorder
 from envcheck.results.recording.streams import Streams
 from envcheck.results.recording.triggers import imports_of, traceback_of, watch_job, watch_of
+from envcheck.results.recording.unwatched import noticing_unwatched
 from envcheck.results.records import Look
 from envcheck.results.storing.folder import place_of, records_in
 from envcheck.results.storing.record import MOST_KEPT, is_record
@@ -85,7 +86,7 @@ def run(options: RunOptions, context: Context) -> Report:
     case = replace(reading.result(), faults=faults, asks_code=False)
     verdict = judge(case, replace(observation, watch=ran.watch))
     reasons = [item for item in verdict.reasons if item.fault or item.code in ("import", "gpu")]
-    if ran.watch is None:
+    if ran.watch is None or any(item.is_partly_watched for item in runs):
         reasons += map(case.policy.strictly, case.policy.rated([Reason(Why.UNWATCHED)]))
     is_unrecorded = bool(options.record) and not all(item.about_record for item in runs)
     if is_unrecorded:
@@ -123,6 +124,7 @@ class _Ran:
 
     exit_code: int = 0  # As a shell gives it.
     watch: Watch | None = None  # None if no Python of the target was seen.
+    is_partly_watched: bool = False
     imported: frozenset[str] | None = None  # The top-level modules, if every process has told of them.
     traceback: str = ""
     audit: Audit = field(default_factory=Audit)
@@ -183,12 +185,15 @@ def _run(
     ran = _Ran()
 
     def start(launch: Launch, streams: Streams | None = None) -> int:
-        status = run_attached(
-            launch.words, launch.variables, launch.cwd, streams.descriptors if streams else descriptors
-        )
+        with noticing_unwatched(inventory.target, launch.agent) as unwatched:
+            status = run_attached(
+                launch.words, launch.variables, launch.cwd, streams.descriptors if streams else descriptors
+            )
         ran.exit_code = 128 - status if status < 0 else status
         ran.watch = watch_of(launch.agent, faults, root)
         ran.imported = imports_of(launch.agent)
+        if ran.watch and unwatched.is_set():  # What the other processes have not done clears nothing.
+            ran.watch, ran.imported, ran.is_partly_watched = Watch(frozenset(), ran.watch.sightings, None), None, True
         ran.traceback = traceback_of(launch.agent) if status else ""
         if options.audit:
             ran.audit = audit_of(launch.agent)
