@@ -140,7 +140,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     has_only_results: bool = False  # It holds no code, and no value on the way.
     started: float = 0  # By the run's own clock.
     stretch: float = 1  # How many times faster than a real clock that one ran, if the program read it.
-    pids: tuple[int, ...] = ()
+    pids: tuple[int, ...] = ()  # The ids of its processes and threads.
     conditions: Conditions = {}
     imported: tuple[str, ...] = ()  # The packages that it has loaded.
 

@@ -23,6 +23,7 @@ MOST_EXPERIMENTS = 30
 _FEW = 20
 # With these, a program says that it needs a file that it has looked for.
 _ERRORS_OF_A_LACK = ("AssertionError", "NameError", "UnboundLocalError", "SystemExit")
+_DO_NO_WORK = ("Raise", "Import", "ImportFrom")
 
 
 class Kept(Struct, frozen=True):
@@ -106,6 +107,9 @@ def _fails_in_skipped_code(run: Run, again: Run) -> bool:
     """Return whether a failure has come through a line that the first run never reached, or that cannot be told."""
     frames = failures_in(again.traceback or again.said)[0].own_frames
     ran = _statements_of(run)
+    if any(result.kind == "test" for result in again.record.results):  # pytest leaves no traceback, but the steps tell.
+        raised = {again.record.statements[step.statement] for step in again.record.steps if step.raised}
+        return not raised or any(item.kind not in _DO_NO_WORK for item in raised - ran)
 
     def has_run(frame: Frame) -> bool:
         in_file = (item for item in ran if frame.file.replace("\\", "/").endswith(item.file))

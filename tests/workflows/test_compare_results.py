@@ -274,3 +274,13 @@ def test_a_library_finds_a_kernel_for_its_widgets(user, stack):
     notebook(user, "get_ipython().kernel.comm_manager.register_target('widget', print)\n1 + 1")
     report = user("compare", stack(SMALL_OLD), stack(SMALL_NEW), "--", "study.ipynb", check=True).json
     assert {"name": "cell 1", "status": "same"} in report["results"]
+
+
+@pytest.mark.parametrize(("logged", "code"), [("270", 0), ("np.array([250], 'uint8').max() + 20", 1)])
+def test_the_id_of_a_thread_in_a_log_is_no_result_and_hides_nothing(compare, logged, code):
+    script = NUMPY + "import logging, threading\nlogging.basicConfig(format='%(thread)d %(message)s')\n"
+    script += f"def tell():\n    logging.error('%s top %s', threading.get_native_id(), {logged})\n"
+    script += "tell()\nthread = threading.Thread(target=tell)\nthread.start()\nthread.join()\n"
+    result = compare(script)
+    assert result.code == code, result.out
+    assert all(item["kind"] != "random" for item in result.json["differences"])

@@ -185,3 +185,9 @@ def test_only_what_the_program_imports_is_probed(user, stack):
     python = stack("python=3.12 numpy==2.2.3")
     for script, is_probed in (("print(1)", False), ("import numpy", True), ("import os; os._exit(0)", True)):
         assert bool(user("run", "--python", python, "--", "python", "-c", script).json["probes"]) == is_probed
+
+
+def test_an_object_that_claims_to_be_a_module_disturbs_nothing(run):
+    script = "import sys\nclass Lib:\n    __slots__ = ()\n    __class__ = type(sys)\nsys.modules['lib'] = Lib()\n"
+    result = run(script)
+    assert (result.code, "Traceback" in result.err) == (0, False)

@@ -102,3 +102,11 @@ def test_what_pytest_passes_while_it_collects_is_not_taken_for_kept_results(user
     with mock.patch.object(Recorder, "record", autospec=True, side_effect=Recorder.record) as record:
         assert envcheck.compare(stack(NEW), stack(NEW), ["pytest"]).ok
     assert record.call_count == 2
+
+
+@pytest.mark.parametrize(("otherwise", "code"), [("None", 0), ("int('slow work that fails')", 2)])
+def test_a_table_that_tests_need_is_no_kept_result_unless_they_try_to_make_it(user, compare, otherwise, code):
+    user.write("table.txt", "270\n")
+    library = "import os\ndef table():\n    if os.path.exists('table.txt'):\n        return np.loadtxt('table.txt')\n"
+    tests = f"{library}    return {otherwise}\ndef test_table():\n    assert table() - 1 == 269\n"
+    assert (result := compare(tests + "def test_well():\n    pass\n", sides=(NEW, NEW))).code == code, result.out

@@ -22,9 +22,9 @@ from envcheck_streams import is_helper
 from envcheck_values import Fingerprint, names_of
 
 try:
-    from _thread import _local
+    from _thread import _local, get_ident
 except ImportError:
-    from thread import _local  # type: ignore[no-redef]
+    from thread import _local, get_ident  # type: ignore[no-redef]
 
 MYPY = False
 if MYPY:
@@ -63,6 +63,8 @@ class Thread(_local):  # type: ignore[misc,unused-ignore]
     def __init__(self):
         # type: () -> None
         self.calls = []  # type: list[Call]
+        get_native_id = getattr(sys.modules.get("_thread"), "get_native_id", get_ident)
+        session.emit("threads", ids=[get_ident(), get_native_id()])  # A log may show them.
 
 
 THREAD = Thread()

@@ -203,8 +203,8 @@ class Quiet(object):
 def _module_files():
     # type: () -> dict[str, str]
     """Return the file of each module that this process has loaded."""
-    # `object.__getattribute__` leaves a lazy module asleep.
-    modules = [(name, item) for name, item in list(sys.modules.items()) if isinstance(item, type(sys))]
+    # `object.__getattribute__` leaves a lazy module asleep. Some objects, such as cffi's, only claim to be modules.
+    modules = [(name, item) for name, item in list(sys.modules.items()) if issubclass(type(item), type(sys))]
     paths = {name: object.__getattribute__(item, "__dict__").get("__file__") for name, item in modules}
     return {name: path for name, path in paths.items() if isinstance(name, str) and isinstance(path, str)}
 
@@ -239,7 +239,7 @@ def _possible_secrets():
     """Return the variables that the program has set, and its own global texts. envcheck tells which are secrets."""
     texts = {name: value for name, value in os.environ.items() if _VARIABLES.get(name) != value}
     for module in ["__main__"] + [name for name, path in _module_files().items() if _is_likely_own(path)]:
-        for name, value in list(vars(sys.modules[module]).items()):
+        for name, value in list(getattr(sys.modules.get(module), "__dict__", {}).items()):
             if isinstance(value, str) and len(value) < 500 and any(letter.isdigit() for letter in value):
                 texts[name] = value
     return {text_of(name): text_of(value) for name, value in texts.items()}
@@ -259,6 +259,8 @@ def _at_exit():
     modules = sorted({name.partition(".")[0] for name in list(sys.modules) if isinstance(name, str)})
     files = _loaded_files() + [own_name(name) for name in CELLS]
     emit("ended", files=files, modules=modules, pairs=_modules_from_elsewhere())
+    of_the_system = os.listdir("/proc/self/task") if os.path.isdir("/proc/self/task") else []
+    emit("threads", ids=list(sys._current_frames()) + [int(name) for name in of_the_system])
     emit("variables", pairs=_possible_secrets())
     if hasattr(sys, "last_value"):
         import traceback

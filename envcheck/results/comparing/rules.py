@@ -67,7 +67,7 @@ class Rules(Struct, frozen=True):
         return (a.removeprefix("v"), b.removeprefix("v")) in pairs
 
     def is_surrounding(self, number: float, again: float) -> bool:
-        """Return whether a number that the control run has moved is a reading of the clock, or a process id."""
+        """Return whether a number that the control has moved is a time, or the id of a process or a thread."""
         record, control = self.records[0], self.control
         assert control is not None
         if (number in record.pids and again in control.pids) or is_moment(number, record):

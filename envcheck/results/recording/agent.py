@@ -30,6 +30,7 @@ class Event(msgspec.Struct):
     line: int = 0
     mode: str = ""
     pid: int = 0
+    ids: tuple[int, ...] = ()  # Of threads.
     size: int = 0
     asker: str = ""  # The project's lines that have led to it.
     by_library: bool = False

@@ -183,6 +183,8 @@ class Recorder:
             or min(shutil.disk_usage(item).free for item in (self.store, launch.agent.folder)) < 2**16
         ):
             unread.append("all of the run: the disk is full")
+        pids = {event.pid for event in (*events["started"], *events["ended"])}
+        pids.update(number for event in events["threads"] for number in event.ids)
         exit_code = 124 if status is None else status
         return Record(
             command=tuple(program.words),
@@ -200,7 +202,7 @@ class Recorder:
             unread=tuple(dict.fromkeys(unread)),
             chatter=chatter,
             has_slept=bool(events["slept"]),
-            pids=tuple(sorted({event.pid for event in events["started"]} | {event.pid for event in events["ended"]})),
+            pids=tuple(sorted(pids)),
             conditions=_conditions(events["condition"]),
             imported=self._packages_of({name for event in events["ended"] for name in event.modules}),
         )
