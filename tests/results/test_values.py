@@ -226,3 +226,26 @@ def test_an_edited_program_is_paired_by_its_text_and_reported_in_its_new_lines()
     )
     comparison = compared(old, new)
     assert blamed(comparison) == [(4, "value", ["stdout"])] and comparison.errors[0].gap.code == "y = g(x)"
+
+
+@pytest.mark.parametrize(("last", "is_same"), [("y = g(x)", False), ("y = g(x / 10)", True)])
+def test_the_value_of_an_edited_line_counts_unless_another_edit_may_make_up_for_it(last, is_same):
+    old = run_of(Line("x = f(1)", {"x": 1.5}), Line("y = g(x)", {"y": 0.0}), Line("print(y)", prints="0"))
+    new = run_of(Line("x = f(10)", {"x": 15.0}), Line(last, {"y": 0.0}), Line("print(y)", prints="0"))
+    assert compared(old, new).is_same == is_same
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "is_same"),
+    [
+        ([0.1, 0.2, 0.3], [90.5, 210.5, 280.5], True),
+        ([0.1, 0.2, 0.3], [90.5, 0.25, 280.5], False),
+        ([0.0, 0.0, 0.0], [2.5, 2.5, 2.5], False),
+    ],
+)
+def test_numbers_beside_a_draw_are_durations_only_if_all_grow_with_the_clock(first, again, is_same):
+    def run(state, numbers, **more):
+        drawn = Line("x = fit(rng)", {"x": np.array(numbers), "rng": generator(state)})
+        return run_of(drawn, Line("print('done')", prints="done"), **more)
+
+    assert compared(run("a", first), run("b", [0.5, 0.6, 0.7]), run("c", again, **CONTROL_CLOCK)).is_same == is_same

@@ -110,3 +110,24 @@ def test_a_table_that_tests_need_is_no_kept_result_unless_they_try_to_make_it(us
     library = "import os\ndef table():\n    if os.path.exists('table.txt'):\n        return np.loadtxt('table.txt')\n"
     tests = f"{library}    return {otherwise}\ndef test_table():\n    assert table() - 1 == 269\n"
     assert (result := compare(tests + "def test_well():\n    pass\n", sides=(NEW, NEW))).code == code, result.out
+
+
+def test_draws_from_an_unknown_source_are_no_difference_and_hide_no_other_test(compare):
+    tests = "import os\ndef test_draws():\n    for _ in range(40):\n        coin = os.urandom(1)[0] % 2\n"
+    assert (result := compare(tests, sides=(NEW, NEW))).code == 0, result.out
+    report = compare(tests + f"def test_top():\n    top = {CEILING}\n").json
+    assert [item["line"] for item in report["differences"]] == [7]
+
+
+def test_a_loop_that_sleeps_on_one_side_only_is_paired_by_its_entries(user, compare):
+    tests = "import lab\ndef test_a():\n    for _ in range(24 * hasattr(np, 'float_')):\n        lab.total(3)\n"
+    tests += "def test_b():\n    for n in (3, 5, 4, 2):\n        lab.total(n)\n"
+    user.write("lab.py", "def total(n):\n    for i in range(n):\n        last = i * n\n    return last\n")
+    assert (result := compare(tests)).code == 0, result.out
+
+
+def test_what_a_worker_has_cached_is_no_difference(user, compare):
+    user.write("lab.py", "import functools\n@functools.cache\ndef twice(n):\n    return 2 * n\n")
+    tests = "import lab\nif hasattr(np, 'float_'):\n    lab.twice(1)\n"
+    tests += "def test_it():\n    assert lab.twice(1) + lab.twice(50) == 102\n"
+    assert (result := compare(tests, "-n", "2")).code == 0, result.out

@@ -91,6 +91,8 @@ def test_a_model_is_not_looked_at_until_its_parameters_are_filled(stack, edited)
 class Layer(torch.nn.Module):
     def __init__(self, width):
         super().__init__()
+        self.register_buffer('c', torch.Tensor(width, 3))
+        self.c.fill_(1)
         self.a = torch.nn.Parameter(torch.empty(width, 3))
         self.b = torch.nn.Parameter(torch.FloatTensor(2 * width))
         self.width = width
@@ -101,7 +103,7 @@ model = Layer(4)
 numbers = [TOP]
 top = torch.Tensor(numbers)
 print((model.a.sum() * top).item())"""
-    assert edited(stack(TORCH[1]), script).json["first_difference"]["line"] == 12
+    assert edited(stack(TORCH[1]), script).json["first_difference"]["line"] == 14
 
 
 @pytest.mark.slow

@@ -59,7 +59,8 @@ def add_values(fingerprint, statement, variables):
     for name in statement.assigns + statement.changes + statement.passes:
         found, value = variables.nearest(name)
         is_made = name in statement.assigns
-        is_unfilled = is_made and _is_unfilled(statement, variables)
+        is_given_a_buffer = name in statement.changes and "torch.Module" in names_of(type(value))
+        is_unfilled = (is_made or is_given_a_buffer) and _is_unfilled(statement, variables)
         memory = _memory_of(value) if _UNFILLED or is_unfilled else None
         if is_unfilled:
             _UNFILLED.add(memory)  # A parameter is found as the model that holds it.

@@ -38,6 +38,7 @@ class Loop(object):
     def __init__(self, first, last, outer):
         # type: (int, int, Loop | None) -> None
         self.first, self.last, self.outer = first, last, outer
+        self.depth = outer.depth + 1 if outer else 0  # type: int
         self.statements = []  # type: list[Statement]
         self.entries = 0  # How often it has been started.
 

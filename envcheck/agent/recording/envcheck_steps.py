@@ -39,6 +39,7 @@ _MOST_CALLS = 200 * _DETAIL
 _MOST_WORK = 1000000 * _DETAIL
 _MOST_BYTES = min(12 * _DETAIL, 32) * 2**20
 _MOST_REPEATS = 30  # Events within one statement, as from a comprehension, before its lines sleep.
+_PER_OUTER_LOOP = 10**9  # Keeps the numbers of an inner loop's ends from those of the loop around it.
 _WHOLE = {(file, line) for file, line in session.JOB.get("whole", ())}
 # Before Python 3.13, looking at a function's variables changes what these see.
 _SEE_VARIABLES = {"locals", "vars", "exec", "eval", "resize"} if sys.version_info < (3, 13) else set()
@@ -224,7 +225,10 @@ class Call(object):
         if new and loop:
             if not loop.first <= was_at <= loop.last:
                 loop.entries += 1
-            if _is_spent(new) or new.is_unordered:
+                self._count(loop, loop.entries)
+            if _is_spent(new) or new.is_unordered or self.runs.get((loop, "has slept")):
+                if self.given:  # Its lines would be counted wrongly from here, beside a run that has not slept.
+                    self.runs[loop, "has slept"] = 1
                 self.statement, self.sleeping = None, loop
                 _note_sleep()
         return self.sleeping is not None
@@ -301,7 +305,9 @@ class Call(object):
                 if names and not (statement.is_unordered and statement.assigns):
                     looking.add_values(fingerprint, statement, variables)
                 found.append((statement, fingerprint))
-        run = -self._count(loop, loop.entries)
+        run = -loop.entries
+        if self.given:  # Another run may have slept through the loop around this one instead.
+            run = -self.runs.get(loop, 1) - _PER_OUTER_LOOP * loop.depth
         moved = moved_generators()
         for statement, fingerprint in reversed(found):
             if statement.calls:  # It is not known which of them has drawn.
@@ -318,7 +324,7 @@ class Call(object):
         for name in _parameters(code):
             if not any(path.startswith(name) for path in fingerprint.leaves):
                 fingerprint.leaves[name] = {"kind": "opaque"}
-        run = caller._count(code.co_name, self.function.calls)
+        run = caller._count((statement, code.co_name), self.function.calls)
         caller._emit(statement, run, fingerprint, {"enters": code.co_name})
 
     def _arguments(self, frame):

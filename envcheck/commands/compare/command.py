@@ -42,6 +42,7 @@ from envcheck.results.comparison import Difference, Tolerance
 from envcheck.results.conditions.cures import cure_for
 from envcheck.search.comparer import Compared, Comparer
 from envcheck.search.holding import compare_held
+from envcheck.search.oracles.results import refuse_outage
 from envcheck.search.session import Session
 from envcheck.solve.candidates import Candidate, Tree
 from envcheck.solve.git import commit_in
@@ -129,7 +130,15 @@ def _compared(plan: Plan, comparers: Sequence[Comparer], context: Context) -> li
         for (program, a, b), comparer in zip(plan.pairs, comparers, strict=True):
             programs.append(ProgramCompared(program, compare_held(comparer, a, b), context.project.root))
             _refuse_two_failures(programs[-1].compared)
+            _refuse_outages(programs[-1].compared)
     return programs
+
+
+def _refuse_outages(compared: Compared) -> None:
+    """A download that has failed on one side is no difference between the sides."""
+    for run in compared.runs:
+        if not run.record.has_passed_a_test:
+            refuse_outage(run)
 
 
 def _refuse_two_failures(compared: Compared) -> None:

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from envcheck.base.values import replace
-from envcheck.results.comparing.rules import FLOOR, LARGE, SPREAD, Rules, scale_of, width_of
+from envcheck.results.comparing.rules import FLOOR, GROWTH, LARGE, SPREAD, Rules, scale_of, width_of
 from envcheck.results.comparison import Agreement, Measure
 from envcheck.results.records import Item, Leaf, Part
 
+_SEVERAL = 3  # Chance does not make so many numbers grow with the clock.
 _MOST_JUDGED = 2000  # Of the items that the control run moves. More than so many are no timings.
 
 
@@ -110,9 +111,13 @@ def _within(
         varies = _gaps(x, chunks[2]) > limits
         if not (is_beyond & ~varies).any() or (rules.is_chance and varies.any()):
             moved = np.flatnonzero(is_beyond & varies)
-            pairs = zip(x[moved[:_MOST_JUDGED]].tolist(), chunks[2][moved[:_MOST_JUDGED]].tolist(), strict=True)
-            is_clock = len(moved) and all(rules.is_surrounding(*pair) for pair in pairs)
-            return measure("clock" if is_clock else "random", is_beyond, bool(is_large.any()) and not is_clock)
+            judged = moved[:_MOST_JUDGED]
+            pairs = list(zip(x[judged].tolist(), chunks[2][judged].tolist(), strict=True))
+            is_clock = bool(pairs) and all(rules.is_surrounding(*pair) for pair in pairs)
+            has_grown = bool(pairs) and _have_grown_with_the_clock(pairs, rules)
+            if is_clock or (has_grown and len(pairs) >= _SEVERAL):
+                return measure("clock", is_beyond, False)
+            return measure("random", is_beyond, bool(is_large.any()) and not has_grown)
         is_beyond &= ~varies
         is_large &= ~varies
     elif rules.is_chance:
@@ -120,6 +125,12 @@ def _within(
     elif rules.control is None and rules.is_timed and not rules.is_result:
         return measure("clock", is_beyond)
     return measure("differs", is_large if is_large.any() else is_beyond, bool(is_large.any()))
+
+
+def _have_grown_with_the_clock(pairs: Sequence[tuple[float, float]], rules: Rules) -> bool:
+    """Return whether some numbers look like durations that a library has taken, in a call that also draws."""
+    is_faster = rules.control is not None and rules.control.stretch > 1
+    return is_faster and all(0 < GROWTH * number < again for number, again in pairs)
 
 
 def _beyond_samples(a: Leaf, b: Leaf, control: Part | None, rules: Rules) -> Measure:

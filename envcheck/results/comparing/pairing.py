@@ -30,6 +30,12 @@ class Pairing:
         )
         self._processes = {a[0]: b[0] for a, b in processes if a and b}
 
+    @property
+    def rewritten(self) -> set[int]:
+        """The edited statements whose values may differ, since another edit may make up for that."""
+        is_all_paired = len(self.first.statements) == len(self.statements) == len(self.second.statements)
+        return set() if is_all_paired and len(self.edited) == 1 else self.edited
+
     def steps(self) -> list[Step | None]:
         """Return the partner of each step of the first record."""
         waiting: dict[object, deque[Step]] = defaultdict(deque)

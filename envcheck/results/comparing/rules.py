@@ -16,6 +16,7 @@ FLOOR = {0: 0.0, 16: 1e-2, 32: 1e-5, 64: 1e-12}
 LARGE = 1e-6  # A number on the way that moves by more than this share of its size is an error.
 # The scale of an array is at most so many times its lower quartile, so that a few huge items excuse nothing.
 SPREAD = {0: 1.0, 16: 10.0, 32: 100.0, 64: 1e6}
+GROWTH = 30  # A duration grows at least so many times under a control's fast clock.
 RULINGS = frozenset("-=_")  # A library draws the lines of a table with these.
 BRACKETS = frozenset("()[]")
 _DAY = 86400
@@ -79,7 +80,7 @@ class Rules(Struct, frozen=True):
         if control.stretch == 1:
             return False
         # A duration has grown with the clock's speed, and a rate has shrunk.
-        factor = 300 if self.is_chance else 30
+        factor = 10 * GROWTH if self.is_chance else GROWTH
         small, big = sorted((abs(number), abs(again)))
         if small == 0:
             is_a_small_count = big <= factor and big % 1 == 0

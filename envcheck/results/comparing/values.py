@@ -11,6 +11,7 @@ from envcheck.results.comparing.generators import Generators
 from envcheck.results.comparing.pairing import Pairing, path_identity
 from envcheck.results.comparing.parts import compare_parts
 from envcheck.results.comparing.rules import BRACKETS, FLOOR, RULINGS, Rules, width_of
+from envcheck.results.comparing.suites import counted_unevenly, its_test, left_to_chance
 from envcheck.results.comparing.variables import Trace, Variables, merged
 from envcheck.results.comparison import Agreement, Difference, Gap, Kind, Measure
 from envcheck.results.records import Leaf, Record, Run, Statement, Step, rows_of
@@ -39,6 +40,8 @@ class Walk:
         self._test = ""
         self._is_left_to_chance = False  # That test has drawn from a generator that is not seeded.
         self._is_a_suite = first.record.has_passed_a_test
+        self._tests_of_chance: set[str] = set()
+        self._uneven_in_tests = counted_unevenly(self.pairing) if self._is_a_suite else set()
         self._branches_taken: frozenset[Difference] = frozenset()  # Since that test began.
         self._marks: dict[int | None, frozenset[str]] = {}
         self._by_statement: dict[tuple[int | None, bool], Difference] = {}
@@ -68,6 +71,8 @@ class Walk:
         again: Sequence[Step | None] = [None] * len(steps)
         if self.control:
             again = Pairing(self.first.record, self.control.record).steps()
+        if self._is_a_suite:
+            self._tests_of_chance = left_to_chance(steps, again)
         others = self.pairing.steps()
         for index in _call_by_call(steps):
             self._take(steps[index], others[index], again[index])
@@ -287,7 +292,9 @@ class Walk:
         if min(len(measure.a), len(measure.b)) > 10:
             self._by_values[measure.a, measure.b] = causes
         is_aside = step.is_aside or leaf.is_inner or self._is_left_to_chance
-        is_own = not is_aside and step.statement not in self.pairing.edited
+        test = its_test(step)
+        is_unpaired = test in self._tests_of_chance or (test, step.statement) in self._uneven_in_tests
+        is_own = not (is_aside or is_unpaired) and step.statement not in self.pairing.rewritten
         for cause in causes:
             is_drawn = not cause.is_random or cause in self._generators.unseeded
             cause.is_large = cause.is_large or (measure.is_large and is_own and is_drawn)
