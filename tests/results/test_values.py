@@ -239,6 +239,7 @@ def test_the_value_of_an_edited_line_counts_unless_another_edit_may_make_up_for_
     ("first", "again", "is_same"),
     [
         ([0.1, 0.2, 0.3], [90.5, 210.5, 280.5], True),
+        ([0.1], [90.5], True),
         ([0.1, 0.2, 0.3], [90.5, 0.25, 280.5], False),
         ([0.0, 0.0, 0.0], [2.5, 2.5, 2.5], False),
     ],
@@ -248,4 +249,5 @@ def test_numbers_beside_a_draw_are_durations_only_if_all_grow_with_the_clock(fir
         drawn = Line("x = fit(rng)", {"x": np.array(numbers), "rng": generator(state)})
         return run_of(drawn, Line("print('done')", prints="done"), **more)
 
-    assert compared(run("a", first), run("b", [0.5, 0.6, 0.7]), run("c", again, **CONTROL_CLOCK)).is_same == is_same
+    other = [number + 0.45 for number in first]
+    assert compared(run("a", first), run("b", other), run("c", again, **CONTROL_CLOCK)).is_same == is_same

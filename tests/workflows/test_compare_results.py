@@ -286,13 +286,6 @@ def test_the_id_of_a_thread_in_a_log_is_no_result_and_hides_nothing(compare, log
     assert all(item["kind"] != "random" for item in result.json["differences"])
 
 
-@pytest.mark.parametrize("count", [1, 4])
-def test_durations_from_a_library_that_also_draws_are_no_chance(user, compare, count):
-    script = NUMPY + "import timeit\n"
-    script += f"took = timeit.repeat(np.random.rand, number=2000, repeat={count})\nprint('done')\n"
-    assert (result := compare(script, sides=(SMALL_NEW, SMALL_NEW))).code == 0, result.out
-
-
 def test_a_download_that_fails_on_one_side_is_no_difference(compare):
     script = NUMPY + "import urllib.request\nif not hasattr(np, 'float_'):\n"
     result = compare(script + "    urllib.request.urlopen('http://127.0.0.1:9/data.csv')\nprint(1)\n")

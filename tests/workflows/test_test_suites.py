@@ -121,7 +121,7 @@ def test_draws_from_an_unknown_source_are_no_difference_and_hide_no_other_test(c
 
 def test_a_loop_that_sleeps_on_one_side_only_is_paired_by_its_entries(user, compare):
     tests = "import lab\ndef test_a():\n    for _ in range(24 * hasattr(np, 'float_')):\n        lab.total(3)\n"
-    tests += "def test_b():\n    for n in (3, 5, 4, 2):\n        lab.total(n)\n"
+    tests += "def test_b():\n    for n in (3, 50, 60, 2):\n        lab.total(n)\n"
     user.write("lab.py", "def total(n):\n    for i in range(n):\n        last = i * n\n    return last\n")
     assert (result := compare(tests)).code == 0, result.out
 
