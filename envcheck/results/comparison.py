@@ -103,6 +103,7 @@ class Comparison:
     gaps: list[Gap] = field(default_factory=list)  # The widest of each step.
     undecided: set[tuple[str, int]] = field(default_factory=set)  # The statements of which more must be seen.
     has_results: bool = True
+    may_be_luck: bool = False  # A number in a test differs, and only a control run could rule out luck.
 
     @property
     def errors(self) -> list[Difference]:

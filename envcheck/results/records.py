@@ -80,6 +80,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
     taken: bool | None = None  # Whether the body of an `if`, `for` or `while` came next.
     is_timed: bool = False  # It reads a clock.
     is_aside: bool = False  # Its order is not fixed: as in a thread, a worker, a callback, or after a set of objects.
+    is_called_back: bool = False  # It is aside only since a library has chosen the order of its calls.
 
 
 class Span(Struct, frozen=True, array_like=True):

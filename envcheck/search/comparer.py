@@ -233,6 +233,7 @@ def _needs_a_control(comparison: Comparison) -> bool:
     is_timed = any(measure.agreement == "clock" for measure in measures)
     is_unsure = any(item.status == "unchecked" and item.measure.b for item in comparison.results)
     is_timed_result = any(item.measure.agreement == "clock" for item in comparison.results)
+    is_unsure = is_unsure or comparison.may_be_luck
     return bool(comparison.errors) or is_unsure or is_timed_result or (is_timed and not comparison.has_results)
 
 

@@ -238,6 +238,15 @@ def test_a_notebook_runs_as_in_jupyter(user, stack, sides):
     assert "x * float" in rows[line - 1] and results == ["cell 5"]
 
 
+def test_a_sound_that_only_its_player_holds_does_not_pass_when_it_has_changed(user, stack):
+    cells = ["import numpy as np\nfrom IPython.display import Audio", "Audio([1, 2, ANSWER], rate=8000)"]
+    for answer, code in ((STEADY, 0), (MOVED, 2)):
+        notebook(user, *(cell.replace("ANSWER", answer) for cell in cells))
+        result = user("compare", stack(OLD), stack(NEW), "--", "study.ipynb")
+        assert result.code == code, result.out
+    assert "sound 1" in result.out
+
+
 @pytest.mark.slow
 def test_the_fetched_ipython_suits_an_old_matplotlib_and_a_new_python(user, stack):
     notebook(user, "import matplotlib.pyplot as plt\nplt.plot([1, 2])\n1 + 1")

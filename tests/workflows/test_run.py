@@ -84,6 +84,8 @@ def test_what_no_trigger_can_tell_is_left_to_the_scan(run):
         ("PYTHONPATH=. python main.py", False),
         ("python -W ignore -I main.py", False),
         ("PYTHONPATH=. python -m main", False),
+        ("PYTHONPATH=. python -c 'import main'", False),
+        ("env -i $(command -v python) main.py", False),
         ("PYTHONPATH=.:$PYTHONPATH python main.py", True),
         ("python -I -c 'import time; time.sleep(0.3)'; python main.py", True),
     ],

@@ -25,7 +25,7 @@ def compare(user, stack):
     return run
 
 
-@pytest.mark.parametrize("flags", [(), ("-n", "2"), ("--cov", "--cov-report=xml")])
+@pytest.mark.parametrize("flags", [(), ("-n", "2"), ("--cov", "--cov-report=xml", "--junitxml=junit.xml")])
 def test_each_outcome_is_a_result_and_has_its_cause_once(compare, flags):
     tests = f"def test_top():\n    top = {CEILING}\n    assert top == 270\ndef test_well():\n    pass\n"
     tests += "def test_old():\n    if not hasattr(np, 'float_'):\n        pytest.skip('gone')\n"
@@ -117,6 +117,18 @@ def test_draws_from_an_unknown_source_are_no_difference_and_hide_no_other_test(c
     assert (result := compare(tests, sides=(NEW, NEW))).code == 0, result.out
     report = compare(tests + f"def test_top():\n    top = {CEILING}\n").json
     assert [item["line"] for item in report["differences"]] == [7]
+
+
+def test_a_draw_hides_no_number_that_it_does_not_reach(compare):
+    tests = f"def test_top():\n    x = np.random.rand(3)\n    top = {CEILING}\n    assert top > x.max()\n"
+    report = compare(tests).json
+    assert (report["first_difference"]["line"], report["ok"]) == (4, False)
+
+
+def test_a_number_in_a_function_that_a_library_calls_again_and_again_is_seen(compare):
+    tests = f"def ceiling(n):\n    top = {CEILING} if n else 0\n    return 1\n"
+    report = compare(tests + "def test_top():\n    np.vectorize(ceiling)([0, 1, 2])\n").json
+    assert (report["first_difference"]["line"], report["ok"]) == (3, False)
 
 
 def test_a_loop_that_sleeps_on_one_side_only_is_paired_by_its_entries(user, compare):

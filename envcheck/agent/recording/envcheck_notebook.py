@@ -3,6 +3,7 @@
 What a cell shows is printed. A mark between the cells lets envcheck tell their outputs apart.
 """
 
+import base64
 import contextlib
 import json
 import os
@@ -15,7 +16,7 @@ MYPY = False
 if MYPY:
     from typing import Any, Iterator
 
-_RICH_TEXTS = ("text/markdown", "text/latex", "text/html")
+_RICH_TEXTS = ("text/markdown", "text/latex", "text/html", "image/svg+xml")
 _STARTS_A_LOOP = r"asyncio\.run\(|run_until_complete|run_forever"
 # The kernel adds these magics, which only speak to the browser.
 _OF_THE_FRONT_END = ("autosave", "clear", "cls", "connect_info", "edit", "less", "man", "more", "qtconsole", "subshell")
@@ -111,14 +112,9 @@ class Runner(object):
             if rich:
                 text = re.sub(r"(?s)<(style|script).*?</\1>|<[^<>]*>", " ", rich[0])
         self._print(_origin(value), text)
-        for kind in _PICTURES if self.is_recording else ():
-            if kind in data:
-                if isinstance(data[kind], bytes):
-                    content = data[kind]
-                else:
-                    content = __import__("base64").b64decode(data[kind])
-                blob = session.load("envcheck_numbers").store([content])
-                session.emit("picture", text=blob, file=self.name, line=self._line())
+        for kind, content in _media_in(data) if self.is_recording else ():
+            blob = session.load("envcheck_numbers").store([content])
+            session.emit("shown", mode=kind, text=blob, file=self.name, line=self._line())
 
     def _line(self):
         # type: () -> int
@@ -146,6 +142,16 @@ class Runner(object):
         """Jupyter shows the open figures when a cell ends, and closes them."""
         if "matplotlib.pyplot" in sys.modules:
             sys.modules["matplotlib.pyplot"].close("all")
+
+
+def _media_in(data):
+    # type: (dict[str, Any]) -> Iterator[tuple[str, bytes]]
+    """Yield the bytes of each picture and each sound that a cell shows."""
+    for kind in _PICTURES:
+        if kind in data:
+            yield "picture", data[kind] if isinstance(data[kind], bytes) else base64.b64decode(data[kind])
+    for sound in re.findall(r"data:audio/[\w-]+;base64,([\w+/=]+)", data.get("text/html", "")):
+        yield "sound", base64.b64decode(sound)
 
 
 def _package(value):

@@ -22,9 +22,9 @@ from envcheck_streams import is_helper
 from envcheck_values import Fingerprint, names_of
 
 try:
-    from _thread import _local, get_ident
+    from _thread import _local
 except ImportError:
-    from thread import _local, get_ident  # type: ignore[no-redef]
+    from thread import _local  # type: ignore[no-redef]
 
 MYPY = False
 if MYPY:
@@ -64,8 +64,7 @@ class Thread(_local):  # type: ignore[misc,unused-ignore]
     def __init__(self):
         # type: () -> None
         self.calls = []  # type: list[Call]
-        get_native_id = getattr(sys.modules.get("_thread"), "get_native_id", get_ident)
-        session.emit("threads", ids=[get_ident(), get_native_id()])  # A log may show them.
+        session.tell_of_this_thread()
 
 
 THREAD = Thread()
@@ -188,7 +187,8 @@ class Call(object):
         self.views = {}  # type: dict[str, str]
         # A library calls back in an order of its own, so such a call is known by its arguments.
         self.given = caller.given if caller else ""  # type: str
-        self.is_aside = bool(caller and caller.is_aside) or is_helper()  # type: bool
+        self.is_in_a_helper = is_helper()
+        self.is_called_back = bool(caller and caller.is_called_back)  # type: bool
         self.runs = caller.runs if caller else {}  # type: dict[Any, int]
         if Running.name and not caller:
             self.given, self.runs = checksum(session.text_of(Running.name).encode("utf-8", "replace")), Running.runs
@@ -196,12 +196,12 @@ class Call(object):
         if function.is_module:
             return
         with session.Quiet():
-            if not is_direct and (caller or self.is_aside):
+            if not is_direct and (caller or self.is_in_a_helper):
                 within = self.given[:8] if Running.name else ""
                 self.given, self.runs = within + _digest_of(self._arguments(frame)), {}
                 if caller:
                     caller.callbacks += 1
-                    self.is_aside = self.is_aside or caller.callbacks > 1
+                    self.is_called_back = self.is_called_back or caller.callbacks > 1
             if caller and caller.statement and caller.pid == self.pid and not frame.f_code.co_flags & _IS_GENERATOR:
                 self._record_entry(frame, caller, caller.statement, bool(is_direct))
 
@@ -356,8 +356,9 @@ class Call(object):
         # type: (Statement, int, Fingerprint, dict[str, Any]) -> None
         statement.work += fingerprint.work
         file, line = self._place(statement)
-        is_aside = self.is_aside or Process.unordered_in == Running.name
-        facts.update(given=self.given, is_aside=is_aside, depth=self.depth)
+        is_in_any_order = self.is_in_a_helper or Process.unordered_in == Running.name
+        facts.update(given=self.given, depth=self.depth, is_aside=is_in_any_order or self.is_called_back)
+        facts["is_called_back"] = self.is_called_back and not is_in_any_order
         facts = {key: value for key, value in facts.items() if value or key == "taken"}
         values = list(fingerprint.leaves.items()) + moved_generators()
         Process.written += session.emit("step", file=file, line=line, run=run, values=values, **facts)

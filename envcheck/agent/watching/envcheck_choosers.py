@@ -6,6 +6,7 @@ folder that a variable names. A file there is the library's if its code opens it
 
 import ast
 import os
+import re
 import sys
 
 import envcheck_session as session
@@ -20,6 +21,7 @@ _MOST_ITEMS = 200
 # These functions of the standard library look at a file on their way, and decide nothing by it.
 _IN_PASSING = {"resolve", "makedirs", "mkdir", "which", "samefile", "getsize", "rmtree", "copyfile", "checkcache"}
 _GO_BETWEENS = ("envcheck_choosers", "envcheck_files", "envcheck_wrapping")  # They pass on the program's own calls.
+_TEST_TOOLS = re.compile(r"coverage\.|_pytest\.(?!_py\.)")  # `_pytest._py` has the paths that tests write to.
 _GENERAL = []  # type: list[str]
 _NAMED_BY_VARIABLES = []  # type: list[str]
 _OF_PYTHON = []  # type: list[str]
@@ -75,6 +77,7 @@ class Caller(object):
         self.libraries = []  # type: list[Any]
         self.project = []  # type: list[Any]
         self.is_in_passing = self.is_importing = False
+        self.is_a_test_tool = False  # Its data and its reports are no results, wherever they go.
         frame = sys._getframe(1)  # type: Any
         while frame is not None:
             self._take(frame)
@@ -98,8 +101,8 @@ class Caller(object):
         elif filename.startswith(("<frozen", _STANDARD_LIBRARY)) and "-packages" not in filename:
             self.is_in_passing = self.is_in_passing or name in _IN_PASSING
         else:
-            is_collecting_tests = not self.libraries and str(frame.f_globals.get("__name__")).startswith("_pytest.")
-            self.is_in_passing = self.is_in_passing or is_collecting_tests
+            if not self.libraries and _TEST_TOOLS.match(str(frame.f_globals.get("__name__"))):
+                self.is_a_test_tool = self.is_in_passing = True
             self.libraries.append(frame)
             is_module = name == "<module>" and frame.f_globals.get("__name__") != "__main__"
             self.is_importing = self.is_importing or is_module
@@ -120,11 +123,6 @@ class Caller(object):
         if key not in _CHOSEN or key[0] == base:
             _CHOSEN[key] = not any(_leads_to(text, path, base) for text in self._texts())
         return _CHOSEN[key]
-
-    def is_coverage(self):
-        # type: () -> bool
-        """Return whether coverage has made the call. Its data and its reports are no results, wherever they go."""
-        return any(str(frame.f_globals.get("__name__")).startswith("coverage.") for frame in self.libraries[:1])
 
     def can_do_without(self, path):
         # type: (str) -> bool

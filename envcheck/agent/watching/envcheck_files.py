@@ -114,7 +114,7 @@ def _changing(path, mode):
     caller = choosers.Caller()
     by_library = caller.has_library_chosen(path)
     is_outside = bool(_WRITABLE) and not any(session.is_inside(real, folder) for folder in _WRITABLE)
-    is_no_result = by_library or caller.is_coverage()
+    is_no_result = by_library or caller.is_a_test_tool
     if _is_news(real, (mode, bool(size)), caller.place):
         folders = [session.text_of(choosers.library_folder(path))] if by_library else []
         _emit("opened", real, caller.place, mode=mode, by_library=is_no_result, files=folders, size=size)
@@ -138,8 +138,6 @@ def _reading(path):
     if path.endswith(_CODE) or choosers.is_of_python(path):
         return
     caller = choosers.Caller()
-    if caller.is_coverage():
-        return
     if caller.own is not None and not caller.has_library_chosen(path):
         tell(path, "read", caller.place)
         if caller.can_do_without(path):
@@ -165,7 +163,7 @@ def _looking_for(path, mode):
 
 def _ask(path, mode, caller):
     # type: (str, str, choosers.Caller) -> None
-    if not caller.is_coverage() and _is_news(path, mode, caller.chain):
+    if _is_news(path, mode, caller.chain):
         by_library = bool(caller.libraries)
         _emit("asked", os.path.realpath(path), caller.place, mode=mode, asker=caller.chain, by_library=by_library)
 

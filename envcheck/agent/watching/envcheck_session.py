@@ -245,6 +245,14 @@ def _possible_secrets():
     return {text_of(name): text_of(value) for name, value in texts.items()}
 
 
+def tell_of_this_thread():
+    # type: () -> None
+    """Tell the ids that Python and the system have for this thread, since a log may show them."""
+    module = sys.modules.get("_thread") or sys.modules["thread"]
+    get_native_id = getattr(module, "get_native_id", module.get_ident)
+    emit("threads", ids=[module.get_ident(), get_native_id()])
+
+
 def _at_foreign_exit():
     # type: () -> None
     """Tell of a Python that is not the target's, if it ran the project's code."""

@@ -32,6 +32,10 @@ class Generators:
     def note_unseeded(self, path: str, difference: Difference) -> None:
         self._chance[path] = difference
 
+    def forget_seeded(self) -> None:
+        """Forget which generators are seeded. The next test may have an unseeded one of the same name."""
+        self._chance = {path: cause for path, cause in self._chance.items() if cause}
+
     def drawn_from(self, step: Step, twins: Mapping[str, Leaf]) -> set[Difference]:
         """Return the differences of a step's generators that are not seeded."""
         return {cause for path, _ in _states(step, twins) if (cause := self._chance[path])}

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -30,14 +30,15 @@ class Pairing:
         )
         self._processes = {a[0]: b[0] for a, b in processes if a and b}
 
-    @property
+    @cached_property
     def rewritten(self) -> set[int]:
         """The edited statements whose values may differ, since another edit may make up for that."""
         is_all_paired = len(self.first.statements) == len(self.statements) == len(self.second.statements)
         return set() if is_all_paired and len(self.edited) == 1 else self.edited
 
+    @cached_property
     def steps(self) -> list[Step | None]:
-        """Return the partner of each step of the first record."""
+        """The partner of each step of the first record."""
         waiting: dict[object, deque[Step]] = defaultdict(deque)
         for step in self.second.steps:
             waiting[_identity(step, step.statement, step.process)].append(step)

@@ -38,6 +38,7 @@ def compare_runs(
     comparison = Comparison(
         states, differences, list(_unchecked(walk, states, has_results)), walk.gaps, set(), has_results
     )
+    comparison.may_be_luck = walk.luck.needs_a_control
     for index in walk.undecided:
         comparison.undecided.add(_place(first.record, index))
         if index in walk.pairing.statements:
@@ -88,6 +89,6 @@ def _swapped(comparison: Comparison) -> Comparison:
 
 def takes_the_same_course(run: Record, control: Record) -> bool:
     """Return whether a control run has ended as its run did, and took no other branch for its faster clock."""
-    pairs = zip(run.steps, Pairing(run, control).steps(), strict=True)
+    pairs = zip(run.steps, Pairing(run, control).steps, strict=True)
     is_alike = all(other is None or step.taken == other.taken or step.is_aside for step, other in pairs)
     return is_alike and run.exit_code == control.exit_code

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from envcheck.base.values import replace
 from envcheck.results.comparing.generators import Generators
+from envcheck.results.comparing.luck import Luck, Moved
 from envcheck.results.comparing.pairing import Pairing, path_identity
 from envcheck.results.comparing.parts import compare_parts
 from envcheck.results.comparing.rules import BRACKETS, FLOOR, RULINGS, Rules, width_of
-from envcheck.results.comparing.suites import counted_unevenly, its_test, left_to_chance
 from envcheck.results.comparing.variables import Trace, Variables, merged
 from envcheck.results.comparison import Agreement, Difference, Gap, Kind, Measure
 from envcheck.results.records import Leaf, Record, Run, Statement, Step, rows_of
@@ -28,6 +28,8 @@ class Walk:
     def __init__(self, first: Run, second: Run, control: Run | None, rules: Rules, *, shows_first: bool) -> None:
         self.first, self.second, self.control, self.rules = first, second, control, rules
         self.pairing = Pairing(first.record, second.record)
+        self._with_control = Pairing(first.record, control.record) if control else None
+        self.luck = Luck(self.pairing, self._with_control)
         self.differences: list[Difference] = []
         self.gaps: list[Gap] = []
         self.undecided: dict[int, str] = {}  # Statements, each with a value of which too little was seen.
@@ -38,10 +40,6 @@ class Walk:
         self._shows_first = shows_first  # Whose lines the report gives.
         self._variables = Variables()
         self._test = ""
-        self._is_left_to_chance = False  # That test has drawn from a generator that is not seeded.
-        self._is_a_suite = first.record.has_passed_a_test
-        self._tests_of_chance: set[str] = set()
-        self._uneven_in_tests = counted_unevenly(self.pairing) if self._is_a_suite else set()
         self._branches_taken: frozenset[Difference] = frozenset()  # Since that test began.
         self._marks: dict[int | None, frozenset[str]] = {}
         self._by_statement: dict[tuple[int | None, bool], Difference] = {}
@@ -68,14 +66,9 @@ class Walk:
 
     def run(self) -> None:
         steps = self.first.record.steps
-        again: Sequence[Step | None] = [None] * len(steps)
-        if self.control:
-            again = Pairing(self.first.record, self.control.record).steps()
-        if self._is_a_suite:
-            self._tests_of_chance = left_to_chance(steps, again)
-        others = self.pairing.steps()
         for index in _call_by_call(steps):
-            self._take(steps[index], others[index], again[index])
+            again = self._with_control.steps[index] if self._with_control else None
+            self._take(index, self.pairing.steps[index], again)
 
     def trace_of(self, statement: int | None) -> Trace:
         """Return all that has reached a statement. For one that was not recorded, that is what it reads."""
@@ -184,17 +177,19 @@ class Walk:
             causes |= self._branches_taken
         return replace(trace, causes=frozenset(causes), is_clock=trace.is_clock or step.is_timed)
 
-    def _take(self, step: Step, other: Step | None, again: Step | None) -> None:
+    def _take(self, index: int, other: Step | None, again: Step | None) -> None:
+        step = self.first.record.steps[index]
         statement = self.first.record.statements[step.statement]
         if step.given and not (step.depth or step.is_aside) and step.given != self._test:
             self._test = step.given  # One test's differences explain no other's.
             self._from_helpers = self._branches_taken = frozenset()
             self._from_calls.clear()
-            self._is_left_to_chance = False
+            self._generators.forget_seeded()
         others, repeated = _by_identity(other), _by_identity(again)
         incoming = self._incoming(step)
         chance = self._chance(step, repeated if self.control else others)
-        self._is_left_to_chance |= bool(chance) and self._is_a_suite
+        if chance:
+            self.luck.note_draw(step)
         seeds = self._generators.moved_by(step, others, incoming.causes)
         incoming = replace(incoming, causes=incoming.causes | chance | seeds)
         rules = self.rules_for(step.statement, incoming)
@@ -230,6 +225,8 @@ class Walk:
             gaps.append(self.gap(step.statement, path + measure.where, measure, run=step.run))
             traces[path] = self._trace(step, gaps[-1], (leaf, partner), known)
             made |= traces[path].causes
+            if measure.is_large and not leaf.is_inner:
+                self._note_large(index, measure, traces[path].causes, known)
 
         self._note_variables(step, statement, traces, incoming)
         self._note_flow(step, merged([incoming, Trace(made), self.reach.get(step.statement, Trace())]), made, traces)
@@ -291,14 +288,20 @@ class Walk:
         causes = self.blame(step.statement, gap, known.causes or self._by_values.get((measure.a, measure.b), ()))
         if min(len(measure.a), len(measure.b)) > 10:
             self._by_values[measure.a, measure.b] = causes
-        is_aside = step.is_aside or leaf.is_inner or self._is_left_to_chance
-        test = its_test(step)
-        is_unpaired = test in self._tests_of_chance or (test, step.statement) in self._uneven_in_tests
-        is_own = not (is_aside or is_unpaired) and step.statement not in self.pairing.rewritten
-        for cause in causes:
-            is_drawn = not cause.is_random or cause in self._generators.unseeded
-            cause.is_large = cause.is_large or (measure.is_large and is_own and is_drawn)
         return replace(trace, causes=causes)
+
+    def _note_large(self, index: int, measure: Measure, causes: frozenset[Difference], known: Trace) -> None:
+        """Note that some differences have moved a number by much, unless luck or another edit may be to blame."""
+        statement = self.first.record.steps[index].statement
+        if not causes or statement in self.pairing.rewritten:
+            return
+        begun = self._by_statement.get((statement, False))
+        # A `for` draws only in its first pass, so the statement's earlier runs count too.
+        is_reached_by_chance = any(cause.is_random for cause in known.causes | self.trace_of(statement).causes)
+        moved = Moved(index, measure.absolute, causes, begun if begun in causes else None, is_reached_by_chance)
+        for cause in self.luck.cannot_explain(moved):
+            if not cause.is_random or cause in self._generators.unseeded:
+                cause.is_large = True
 
     def _of_course(self, step: Step, other: Step | None, again: Step | None) -> Iterator[Gap]:
         """Yield a gap if the two sides go on in different ways after a step."""

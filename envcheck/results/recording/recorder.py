@@ -163,8 +163,10 @@ class Recorder:
             chatter += lines
         results += _with_figures(files.results(), seen.figures, files, steps)
         results += _of_tests(events["test"], steps)
-        for number, event in enumerate(events["picture"], 1):
-            results.append(Result(f"picture {number}", "file", event.text, writers=_statements([event], steps)))
+        for kind in ("picture", "sound"):
+            shown = [event for event in events["shown"] if event.mode == kind]
+            for number, event in enumerate(shown, 1):
+                results.append(Result(f"{kind} {number}", "file", event.text, writers=_statements([event], steps)))
         if events["sent"]:
             digest = file_digest(launch.agent.folder / "sent")
             shutil.move(launch.agent.folder / "sent", self.store / digest)

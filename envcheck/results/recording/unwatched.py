@@ -53,24 +53,27 @@ def _is_unwatched(process: Path, target: Target, agent: Agent) -> bool:
     try:
         if not (process / "exe").samefile(target.python):
             return False
-        line = (process / "cmdline").read_bytes()
+        if not (process / "environ").read_bytes():  # For a moment, a process that starts has no variables.
+            time.sleep(_SHORTEST_PAUSE)
         variables = (process / "environ").read_bytes().split(b"\0")
+        line = (process / "cmdline").read_bytes()
         folder = os.readlink(process / "cwd")
         is_a_fork_of_envcheck = line == Path("/proc/self/cmdline").read_bytes()
     except OSError:
         return False
-    if is_a_fork_of_envcheck or not line or not any(variables):  # For a moment, a process that starts has neither.
+    if is_a_fork_of_envcheck or not line:  # One that has just ended has no command line.
         return False
     program, *arguments = os.fsdecode(line).rstrip("\0").split("\0")
     is_of_another_environment = os.sep in program and not is_inside(
         os.path.realpath(os.path.dirname(os.path.join(folder, program))), os.path.realpath(target.prefix)
     )
     flags, script = _flags_and_script(arguments)
-    is_a_librarys_helper = "c" in flags or not script or "-packages" in script
+    is_isolated = not set(flags).isdisjoint("EIS")
+    is_a_librarys_helper = ("c" in flags and is_isolated) or not script or "-packages" in script
     if is_of_another_environment or is_a_librarys_helper:
         return False
     has_agent = any(item.startswith(b"PYTHONPATH=") and os.fsencode(agent.folder) in item for item in variables)
-    return not has_agent or not set(flags).isdisjoint("EIS")
+    return is_isolated or not has_agent
 
 
 def _flags_and_script(arguments: list[str]) -> tuple[str, str]:
