@@ -42,7 +42,7 @@ class Leaf(Struct, frozen=True, omit_defaults=True):
     is_cut: bool = False  # The items do not hold all of the texts.
     blob: Blob = ""  # Holds every item.
     stored: Literal["", "<f2", "<f4", "<f8", "<i8", "<u8"] = ""  # The type of the items there.
-    is_inner: bool = False  # It is from inside a library's object. It may show where a difference begins, and no more.
+    is_inner: bool = False  # As from inside a library's object: it may show where a difference begins, and no more.
 
 
 Leaves = tuple[tuple[str, Leaf], ...]

@@ -223,3 +223,19 @@ def test_a_file_that_skipped_code_would_have_written_is_likely_a_kept_result(nam
     save, load = Line(f"save(fit(data), {name})"), Line(f"model = load({name})", opens=("fit.pkl",))
     assert likely_kept(run_of(*before, replace(save, has_run=False), load).record) == ["fit.pkl"]
     assert likely_kept(run_of(*before, save, load).record) == []
+
+
+def jobs(samples, scale=1):
+    """A run in which one script is started for each sample, with no arguments."""
+    lines = []
+    for process, sample in enumerate(samples):
+        step = {"process": process, "run": 1}
+        lines += [Line("name = job()", {"name": sample}, step=step)]
+        lines += [Line("size = work(name)", {"size": scale * len(sample)}, step=step)]
+    return run_of(*lines, REPORT, processes=("",) * len(samples))
+
+
+def test_jobs_are_paired_in_whatever_order_a_runner_starts_them():
+    assert not compared(jobs(["oak", "beech"]), jobs(["beech", "oak"])).differences
+    changed = compared(jobs(["oak", "beech"]), jobs(["beech", "oak"], 2), jobs(["beech", "oak"]))
+    assert blamed(changed) == [(2, "value", [])]

@@ -238,6 +238,13 @@ def test_a_notebook_runs_as_in_jupyter(user, stack, sides):
     assert "x * float" in rows[line - 1] and results == ["cell 5"]
 
 
+@pytest.mark.parametrize("more", ["", "import asyncio\nawait asyncio.sleep(0)"])
+def test_what_a_cell_sets_for_numpy_and_decimal_holds_in_the_next(user, stack, more):
+    setting = f"import decimal, numpy as np\n{more}\nnp.seterr(all='ignore')\ndecimal.getcontext().prec = 3"
+    notebook(user, setting, "print(decimal.Decimal(1) / 3, np.geterr()['divide'])")
+    assert "0.333 ignore\n" in user("run", "--python", stack(NEW), "--", "study.ipynb").err
+
+
 def test_a_sound_that_only_its_player_holds_does_not_pass_when_it_has_changed(user, stack):
     cells = ["import numpy as np\nfrom IPython.display import Audio", "Audio([1, 2, ANSWER], rate=8000)"]
     for answer, code in ((STEADY, 0), (MOVED, 2)):

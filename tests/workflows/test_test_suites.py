@@ -125,6 +125,12 @@ def test_a_draw_hides_no_number_that_it_does_not_reach(compare):
     assert (report["first_difference"]["line"], report["ok"]) == (4, False)
 
 
+def test_a_draw_does_not_reach_a_line_through_another_argument(compare):
+    tests = f"def scaled(x, factor=2):\n    top = factor * float({CEILING})\n    return top * x\n"
+    report = compare(tests + "def test_top():\n    x = np.random.rand(3)\n    scaled(x)\n").json
+    assert (report["first_difference"]["line"], report["ok"]) == (3, False)
+
+
 def test_a_number_in_a_function_that_a_library_calls_again_and_again_is_seen(compare):
     tests = f"def ceiling(n):\n    top = {CEILING} if n else 0\n    return 1\n"
     report = compare(tests + "def test_top():\n    np.vectorize(ceiling)([0, 1, 2])\n").json

@@ -67,8 +67,9 @@ class Runner(object):
         if self.loop is None or re.search(_STARTS_A_LOOP, source) or self._awaits(source):
             return self.shell.run_cell(source, store_history=True)
         done = self.loop.create_future()
-        self.loop.call_soon(lambda: done.set_result(self.shell.run_cell(source, store_history=True)))
-        return self.loop.run_until_complete(done)
+        with _keeping_the_context() as context:
+            self.loop.call_soon(lambda: done.set_result(self.shell.run_cell(source, store_history=True)), **context)
+            return self.loop.run_until_complete(done)
 
     def _awaits(self, source):
         # type: (str) -> bool
@@ -202,8 +203,30 @@ def _loop_for(shell):
 
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
-    shell.loop_runner = loop.run_until_complete
+
+    def run_cell_that_awaits(cell):
+        # type: (Any) -> Any
+        with _keeping_the_context() as context:
+            return loop.run_until_complete(loop.create_task(cell, **(context if sys.version_info >= (3, 11) else {})))
+
+    shell.loop_runner = run_cell_that_awaits
     return loop
+
+
+@contextlib.contextmanager
+def _keeping_the_context():
+    # type: () -> Iterator[dict[str, Any]]
+    """Yield the keywords by which a loop runs a cell in a known context, and then keep what the cell has set there.
+
+    NumPy's print options and decimal's precision are such variables. A loop would drop them when the cell ends.
+    """
+    if "contextvars" not in sys.modules:  # asyncio imports it from Python 3.7 on.
+        yield {}
+        return
+    context = sys.modules["contextvars"].copy_context()
+    yield {"context": context}
+    for variable, value in context.items():
+        variable.set(value)
 
 
 def _shell():

@@ -320,7 +320,10 @@ class Call(object):
         if _is_spent(statement):
             return
         code = frame.f_code
-        fingerprint = self._arguments(frame) if is_direct and statement.computes_arguments else Fingerprint()
+        if is_direct and statement.computes_arguments:
+            fingerprint = self._arguments(frame)
+        else:
+            fingerprint = _plain_arguments(frame) if Running.name else Fingerprint()
         for name in _parameters(code):
             if not any(path.startswith(name) for path in fingerprint.leaves):
                 fingerprint.leaves[name] = {"kind": "opaque"}
@@ -382,6 +385,19 @@ def _parameters(code):
     # type: (Any) -> tuple[str, ...]
     count = code.co_argcount + getattr(code, "co_kwonlyargcount", 0) + bool(code.co_flags & 4) + bool(code.co_flags & 8)
     return tuple(code.co_varnames[:count])
+
+
+def _plain_arguments(frame):
+    # type: (Any) -> Fingerprint
+    """Take the arguments that are single numbers. In a test they show that its chance has not come in through them."""
+    fingerprint, variables = Fingerprint(), Variables(frame, not HAS_MONITORING)
+    for name in _parameters(frame.f_code):
+        value = variables.locals.get(name)
+        if type(value) in (int, float, bool):
+            fingerprint.add(name, value)
+    for leaf in fingerprint.leaves.values():
+        leaf["is_inner"] = True
+    return fingerprint
 
 
 def _digest_of(fingerprint):

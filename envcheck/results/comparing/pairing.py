@@ -1,15 +1,16 @@
 """Pair the statements, the steps and the results of two records, also where the code was edited in between."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from pathlib import PurePath
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from envcheck.base.text import short_digest
-from envcheck.results.records import Record, Statement, Step, code_of
+from envcheck.results.records import Leaf, Record, Statement, Step, code_of
 
 T = TypeVar("T")
 
@@ -25,10 +26,12 @@ class Pairing:
         for name, other in paired(list(files[0]), list(files[1]), str, lambda name: PurePath(name).suffix):
             if name and other:
                 self._pair_statements(files[0][name], files[1][other])
-        processes = paired(
-            list(enumerate(first.processes)), list(enumerate(second.processes)), lambda item: item[1], len
-        )
-        self._processes = {a[0]: b[0] for a, b in processes if a and b}
+        self._processes = self._told_apart_by_values()
+        ours = [item for item in _processes_in(first) if item.number not in self._processes]
+        theirs = [item for item in _processes_in(second) if item.number not in self._processes.values()]
+        for a, b in paired(ours, theirs, attrgetter("arguments", "file"), attrgetter("arguments"), type):
+            if a and b:
+                self._processes[a.number] = b.number
 
     @cached_property
     def rewritten(self) -> set[int]:
@@ -46,6 +49,23 @@ class Pairing:
         for step in self.first.steps:
             queue = waiting.get(_identity(step, self.statements.get(step.statement), self._processes.get(step.process)))
             partners.append(queue.popleft() if queue else None)
+        return partners
+
+    def _told_apart_by_values(self) -> dict[int, int]:
+        """Pair processes that have the same arguments by the values they share. A runner starts jobs in any order."""
+        first, second = self.first, self.second
+        if len(set(first.processes)) == len(first.processes):
+            return {}
+        theirs = _values_of_one_process(second)
+        votes: Counter[tuple[int, int]] = Counter()
+        for (statement, leaf), process in _values_of_one_process(first).items():
+            other = theirs.get((self.statements.get(statement, -1), leaf))
+            if other is not None and first.processes[process] == second.processes[other]:
+                votes[process, other] += 1
+        partners: dict[int, int] = {}
+        for (process, other), _ in votes.most_common():
+            if process not in partners and other not in partners.values():
+                partners[process] = other
         return partners
 
     def _pair_statements(self, ours: list[int], theirs: list[int]) -> None:
@@ -73,6 +93,29 @@ class Pairing:
                 self.statements[index] = partner
                 self.edited.add(index)
                 new = new[new.index(partner) + 1 :]
+
+
+class _Process(NamedTuple):
+    number: int
+    arguments: str
+    file: str  # The first of the project's that it runs.
+
+
+def _processes_in(record: Record) -> list[_Process]:
+    firsts = {step.process: step.statement for step in reversed(record.steps)}
+    return [
+        _Process(number, arguments, record.statements[firsts[number]].file if number in firsts else "")
+        for number, arguments in enumerate(record.processes)
+    ]
+
+
+def _values_of_one_process(record: Record) -> dict[tuple[int, Leaf], int]:
+    """Return each statement and value that only one process has, with that process."""
+    having = defaultdict(set)
+    for step in record.steps:
+        for _, leaf in step.values if not step.given else ():
+            having[step.statement, leaf].add(step.process)
+    return {value: processes.pop() for value, processes in having.items() if len(processes) == 1}
 
 
 def _by_file(record: Record) -> dict[str, list[int]]:
