@@ -23,6 +23,7 @@ MOST_EXPERIMENTS = 30
 _FEW = 20
 # With these, a program says that it needs a file that it has looked for.
 _ERRORS_OF_A_LACK = ("AssertionError", "NameError", "UnboundLocalError", "SystemExit")
+_BY_A_SIGNAL = range(129, 193)  # A higher status is the program's own, as DVC's 255 is.
 _DO_NO_WORK = ("Raise", "Import", "ImportFrom")
 
 
@@ -186,7 +187,7 @@ def _says_it_is_needed(group: Suspects, again: Run) -> bool:
     """Return whether a run has failed for want of the hidden files, and not while it tried to make them."""
     log = again.traceback or again.said
     error = failures_in(log)[0]
-    if again.was_stopped or again.record.exit_code > 128:
+    if again.was_stopped or again.record.exit_code in _BY_A_SIGNAL:
         return False
     if not error.type or error.type in _ERRORS_OF_A_LACK or is_network_failure(log):
         return True

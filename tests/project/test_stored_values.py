@@ -15,10 +15,20 @@ from envcheck.project.formats.local_projects import local_needs
 from envcheck.project.formats.relaxed import added_lines, with_changes
 from envcheck.project.locks import Change
 from envcheck.project.requirements import Source
+from envcheck.results.records import Leaf, Step
 from envcheck.results.storing.record import is_record, read_record, write_record
 from envcheck.solve.archive import checked_contents, is_archive, is_ours, unpack, write_archive
 
 FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def test_a_record_with_too_many_steps_keeps_the_first_runs_of_every_statement(tmp_path):
+    run = read_record(FIXTURES / "record-2" / "old.json", tmp_path / "first")
+    values = (("x", Leaf("numbers", shape=(256,), items=(1 / 7,) * 256)),)
+    steps = [Step(0, number, values=values) for number in range(1, 3000)] + [Step(1, 1, values=values)]
+    write_record(tmp_path / "many.json", replace(run.record, steps=tuple(steps)), run.contents, {}, SecretFilter())
+    kept = read_record(tmp_path / "many.json", tmp_path / "second").record.steps
+    assert len(kept) < len(steps) and list(kept) == [*steps[: len(kept) - 1], steps[-1]]
 
 
 def test_a_record_that_is_written_again_keeps_its_results(tmp_path):

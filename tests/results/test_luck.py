@@ -20,8 +20,8 @@ def suite(*tests, **more):
     return replace(run, record=replace(run.record, results=(Result("test_it", "test", outcome="passed"),)))
 
 
-def errors(first, second, control):
-    comparison = compared(suite(*first), suite(*second), suite(*control, **CONTROL_CLOCK))
+def errors(first, second, control, **more):
+    comparison = compared(suite(*first, **more), suite(*second, **more), suite(*control, **more, **CONTROL_CLOCK))
     return [line for line, _, _ in blamed(comparison)]
 
 
@@ -47,6 +47,17 @@ def after_a_draw(code, values, tests=1):
 )
 def test_a_draw_hides_only_what_it_could_explain(code, values, tests, expected):
     assert errors(*after_a_draw(code, values, tests)) == expected
+
+
+@pytest.mark.parametrize(
+    ("offsets", "expected"), [((0.1, 0.2, 0.3, 0.4, 0.5), [2]), ((0.5,) * 5, []), (range(1, 6), [])]
+)
+def test_five_passes_of_one_test_count_if_each_is_off_by_another_fraction(offsets, expected):
+    def run(state, values):
+        return [[draw(state), *(Line("y = f(x)", {"y": y}, step={"run": n}) for n, y in enumerate(values, 1))]]
+
+    ones = [1.0] * 5
+    assert errors(run(1, ones), run(2, [1.0 + offset for offset in offsets]), run(3, ones)) == expected
 
 
 def test_five_tests_prove_nothing_of_a_line_that_the_control_moves_in_a_sixth():
@@ -95,3 +106,14 @@ def calls(values, step=CALLED_BACK):
 def test_a_callbacks_number_counts_while_the_calls_come_alike(second, step, expected):
     first = calls({"a": 1.0, "b": 2.0}, step)
     assert errors(first, calls(second, step), first) == expected
+
+
+def worker(*values):
+    """A test that runs one line several times."""
+    return [[Line("y = work()", {"y": y}, step={"run": run}) for run, y in enumerate(values, 1)]]
+
+
+@pytest.mark.parametrize(("second", "expected"), [((2.0,), []), ((1.5,), [1])])
+def test_a_line_that_one_worker_has_run_less_often_counts_only_for_a_new_value(second, expected):
+    first = worker(1.0, 2.0)
+    assert errors(first, worker(*second), first, processes=("one", "two")) == expected

@@ -137,6 +137,15 @@ def test_a_number_in_a_function_that_a_library_calls_again_and_again_is_seen(com
     assert (report["first_difference"]["line"], report["ok"]) == (3, False)
 
 
+def test_the_last_test_of_a_suite_with_many_values_is_in_its_record(user, stack):
+    lines = "".join(f"        x{number} = np.arange(250) / 7 + n\n" for number in range(40))
+    tests = f"import numpy as np\ndef test_many():\n    for n in range(100):\n{lines}"
+    user.write("test_it.py", tests + f"def test_top():\n    top = {CEILING}\n")
+    user("run", "--python", stack(OLD), "--record", "run.json", "--", "pytest", check=True)
+    result = user("compare", "run.json", stack(NEW), "--", "pytest")
+    assert (result.code, result.json["first_difference"]["b"]) == (1, "14")
+
+
 def test_a_loop_that_sleeps_on_one_side_only_is_paired_by_its_entries(user, compare):
     tests = "import lab\ndef test_a():\n    for _ in range(24 * hasattr(np, 'float_')):\n        lab.total(3)\n"
     tests += "def test_b():\n    for n in (3, 50, 60, 2):\n        lab.total(n)\n"

@@ -96,14 +96,15 @@ class Layer(torch.nn.Module):
         self.a = torch.nn.Parameter(torch.empty(width, 3))
         self.b = torch.nn.Parameter(torch.FloatTensor(2 * width))
         self.width = width
-        torch.nn.init.ones_(self.a), torch.nn.init.ones_(self.b)
+        for weight in self.parameters():
+            torch.nn.init.ones_(weight)
 litter = [torch.full((size,), float(id(object()))) for size in (8, 12) * 500]
 del litter
 model = Layer(4)
 numbers = [TOP]
 top = torch.Tensor(numbers)
 print((model.a.sum() * top).item())"""
-    assert edited(stack(TORCH[1]), script).json["first_difference"]["line"] == 14
+    assert edited(stack(TORCH[1]), script).json["first_difference"]["line"] == 15
 
 
 @pytest.mark.slow

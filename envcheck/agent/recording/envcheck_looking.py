@@ -61,6 +61,7 @@ def add_values(fingerprint, statement, variables):
         is_made = name in statement.assigns
         is_given_a_buffer = name in statement.changes and "torch.Module" in names_of(type(value))
         is_unfilled = (is_made or is_given_a_buffer) and _is_unfilled(statement, variables)
+        is_unfilled = is_unfilled or (is_made and _is_part_of_an_unfilled_model(value, statement, variables))
         memory = _memory_of(value) if _UNFILLED or is_unfilled else None
         if is_unfilled:
             _UNFILLED.add(memory)  # A parameter is found as the model that holds it.
@@ -88,6 +89,15 @@ def _is_unfilled(statement, variables):
     if statement.sizes is None:
         return statement.is_unfilled
     return all(isinstance(variables.value(name), int) for name in statement.sizes)
+
+
+def _is_part_of_an_unfilled_model(value, statement, variables):
+    # type: (Any, Statement, Variables) -> bool
+    """Return whether a statement takes a weight or a layer out of such a model, as a loop that fills them does."""
+    if not (_UNFILLED and names_of(type(value)) & {"torch.Parameter", "torch.Module"}):
+        return False
+    owners = [variables.nearest(name)[1] for name in statement.reads]
+    return any(id(owner) in _UNFILLED and "torch.Module" in names_of(type(owner)) for owner in owners)
 
 
 def _memory_of(value):

@@ -38,6 +38,8 @@ _MOST_RUNS = 100 * _DETAIL
 _MOST_CALLS = 200 * _DETAIL
 _MOST_WORK = 1000000 * _DETAIL
 _MOST_BYTES = min(12 * _DETAIL, 32) * 2**20
+# A suite's later tests have no other results than their outcomes. So they get a few runs of each statement, for longer.
+_ROOMY_BYTES, _FEW_RUNS, _MOST_BYTES_OF_TESTS = _MOST_BYTES // 2, 5 * _DETAIL, 32 * 2**20
 _MOST_REPEATS = 30  # Events within one statement, as from a comprehension, before its lines sleep.
 _PER_OUTER_LOOP = 10**9  # Keeps the numbers of an inner loop's ends from those of the loop around it.
 _WHOLE = {(file, line) for file, line in session.JOB.get("whole", ())}
@@ -162,7 +164,7 @@ def enter(frame, function):
     # type: (Any, Function) -> Call | None
     """Start to follow a call, unless its function has had its share."""
     function.calls += 1
-    if function.calls > _MOST_CALLS or Process.written >= _MOST_BYTES:
+    if function.calls > _MOST_CALLS or _is_out_of_room():
         function.is_spent = True
         _note_sleep()
         return None
@@ -378,7 +380,13 @@ def _is_called_by_the_project(frame):
 
 def _is_spent(statement):
     # type: (Statement) -> bool
-    return statement.runs >= _MOST_RUNS or statement.work > _MOST_WORK or Process.written >= _MOST_BYTES
+    most_runs = _FEW_RUNS if Running.name and Process.written >= _ROOMY_BYTES else _MOST_RUNS
+    return statement.runs >= most_runs or statement.work > _MOST_WORK or _is_out_of_room()
+
+
+def _is_out_of_room():
+    # type: () -> bool
+    return Process.written >= (_MOST_BYTES_OF_TESTS if Running.name else _MOST_BYTES)
 
 
 def _parameters(code):

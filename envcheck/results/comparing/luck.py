@@ -15,8 +15,8 @@ from envcheck.results.records import Leaf, Step
 
 _TEST = slice(8)  # The start of a step's `given` stands for its test.
 # Where chance makes one of three runs the odd one out, that is the second side one time in three.
-# In five tests of five, that is less than one time in 200.
-_ENOUGH_TESTS = 5
+# Five times of five, that is less than one time in 200.
+_ENOUGH_SIGHTINGS = 5
 _MOST_COUNTED = 100  # Among more whole numbers than so many, two draws seldom agree.
 
 
@@ -39,7 +39,7 @@ class Luck:
         self._is_a_suite = sides.first.has_passed_a_test
         self._drawing: set[str] = set()  # The tests that have drawn from a generator that is not seeded.
         self._first_in_test: dict[str, Difference] = {}
-        self._tests_that_show: dict[Difference, set[str]] = defaultdict(set)
+        self._sightings: dict[Difference, dict[int, tuple[str, float | None]]] = defaultdict(dict)  # By step.
         self.needs_a_control = False
 
     def note_draw(self, step: Step) -> None:
@@ -53,19 +53,33 @@ class Luck:
             return () if step.is_aside else moved.causes
         test = _its_test(step)
         is_in_any_order = step.is_aside and not step.is_called_back
-        if is_in_any_order or (test, step.statement) in self._counted_unevenly:
+        is_uneven = (test, step.statement) in self._counted_unevenly
+        if is_in_any_order or (is_uneven and self._may_be_of_another_call(moved)):
             return ()
         has_chance = moved.is_reached_by_chance or test in self._drawing or test in self._with_unknown_chance
-        if not (has_chance or step.is_aside):
+        if not (has_chance or step.is_aside or is_uneven):
             return moved.causes
         if self._control is None:
             self.needs_a_control = True
             return ()
-        if not has_chance:
+        if not has_chance and step.is_aside:
             return moved.causes if moved.index in self._in_step else ()
+        if not has_chance:
+            return moved.causes if self._control.steps[moved.index] else ()
         if moved.begun and self._stands_out_from_chance(moved, moved.begun, self._control):
             return [moved.begun]
         return ()
+
+    def _may_be_of_another_call(self, moved: Moved) -> bool:
+        """Return whether a step may have been paired with another call of its function, as after a cached one."""
+        step, other = self._steps[moved.index], self._sides.steps[moved.index]
+        if step.enters or other is None or moved.causes != {moved.begun}:
+            return True
+        return (step.statement, tuple(_leaves(other, "numbers"))) in self._numbers_of_the_first
+
+    @cached_property
+    def _numbers_of_the_first(self) -> set[tuple[int, tuple[Leaf, ...]]]:
+        return {(step.statement, tuple(_leaves(step, "numbers"))) for step in self._steps}
 
     def _stands_out_from_chance(self, moved: Moved, begun: Difference, control: Pairing) -> bool:
         step = self._steps[moved.index]
@@ -73,15 +87,15 @@ class Luck:
         is_first = self._first_in_test.setdefault(test, begun) is begun
         if not is_first or self._moved_by_control[step.statement] or control.steps[moved.index] is None:
             return False
+        # What a draw decides is mostly a count or an index. However often a test has that one, it is one sighting.
+        is_like_a_count = moved.amount is None or (moved.amount.is_integer() and moved.amount < _MOST_COUNTED)
         if not step.is_aside:
-            self._tests_that_show[begun].add(test)
-        if len(self._tests_that_show[begun]) >= _ENOUGH_TESTS:
+            self._sightings[begun].setdefault(moved.index, (test, None if is_like_a_count else moved.amount))
+        if len(set(self._sightings[begun].values())) >= _ENOUGH_SIGHTINGS:
             return True
         if moved.is_reached_by_chance or test in self._with_unknown_chance:
             return False
-        # A draw can get here unseen, as through a closure. What it decides is mostly a count or an index.
-        is_like_a_count = moved.amount is None or (moved.amount.is_integer() and moved.amount < _MOST_COUNTED)
-        return moved.index in self._in_step and not is_like_a_count
+        return moved.index in self._in_step and not is_like_a_count  # A draw can get here unseen, as by a closure.
 
     @cached_property
     def _moved_by_control(self) -> dict[int, set[str]]:
@@ -104,9 +118,9 @@ class Luck:
 
     @cached_property
     def _counted_unevenly(self) -> set[tuple[str, int]]:
-        """Each test and statement whose runs cannot be paired by counting, since workers share out the tests.
+        """Each test and statement that has more runs on one side, since workers share out the tests.
 
-        What a worker has in its caches depends on the tests that it has had before.
+        What a worker has in its caches, and how much it may still record, depend on the tests that it has had before.
         """
         sides = self._sides
         if len(sides.first.processes) < 2:

@@ -1,7 +1,9 @@
 """The stored form of a run: plain JSON, so that a stranger's file can run no code."""
 
+import bisect
 import itertools
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -130,12 +132,20 @@ def _blobs(record: Record, contents: FolderContents, privacy: Privacy) -> Iterat
 
 
 def _with_steps_that_fit(record: Record) -> Record:
-    size = 0
-    for count, step in enumerate(record.steps, 1):
-        size += len(msgspec.json.encode(step))
-        if size > _MOST_STEP_BYTES:
-            return replace(record, steps=record.steps[:count], has_slept=True)
-    return record
+    """Leave out the latest runs of the statements that have most. What one test has of a statement stays together."""
+    sizes = [len(msgspec.json.encode(step)) for step in record.steps]
+    if sum(sizes) <= _MOST_STEP_BYTES:
+        return record
+    counts: Counter[int] = Counter()
+    ranks: dict[tuple[int, object], int] = {}
+    ranked = []
+    for index, step in enumerate(record.steps):
+        rank = ranks.setdefault((step.statement, step.given or index), counts[step.statement])
+        counts[step.statement] += 1
+        ranked.append((rank, index))
+    order = [index for _, index in sorted(ranked)]
+    fitting = bisect.bisect_right(list(itertools.accumulate(sizes[index] for index in order)), _MOST_STEP_BYTES)
+    return replace(record, steps=tuple(record.steps[index] for index in sorted(order[:fitting])), has_slept=True)
 
 
 def read_record(path: Path, folder: Path) -> Run:
