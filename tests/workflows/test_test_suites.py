@@ -146,6 +146,23 @@ def test_the_last_test_of_a_suite_with_many_values_is_in_its_record(user, stack)
     assert (result.code, result.json["first_difference"]["b"]) == (1, "14")
 
 
+def test_what_empty_has_left_in_an_objects_array_is_no_difference(compare):
+    tests = (
+        "class Beam:\n    def __init__(self):\n        np.full(6, float(id(self)))\n        self.moves = np.empty(6)\n"
+    )
+    tests += "def test_beam():\n    beam = Beam()\n"
+    assert (result := compare(tests)).code == 0, result.out
+    assert compare(tests + f"    beam.moves = np.full(6, float({CEILING}))\n").json["first_difference"]["b"] == "14.0"
+
+
+@pytest.mark.parametrize(("number", "code"), [("7", 0), (CEILING, 1)])
+def test_a_log_that_several_processes_append_to_may_have_its_rows_in_any_order(compare, number, code):
+    tests = "import os\ndef test_log():\n    for name in ['oak', 'elm'][:: 1 if hasattr(np, 'float_') else -1]:\n"
+    tests += "        if not os.fork():\n"
+    tests += f"            print(name, {number}, file=open('all.log', 'a'), flush=True)\n"
+    assert (result := compare(tests + "            os._exit(0)\n        os.wait()\n")).code == code, result.out
+
+
 def test_a_loop_that_sleeps_on_one_side_only_is_paired_by_its_entries(user, compare):
     tests = "import lab\ndef test_a():\n    for _ in range(24 * hasattr(np, 'float_')):\n        lab.total(3)\n"
     tests += "def test_b():\n    for n in (3, 50, 60, 2):\n        lab.total(n)\n"

@@ -5,7 +5,7 @@ import sys
 
 import envcheck_torch
 from envcheck_generators import state_of
-from envcheck_values import Fingerprint, attributes_of, is_ordered_by_address, names_of
+from envcheck_values import UNFILLED_ATTRIBUTES, Fingerprint, attributes_of, is_ordered_by_address, names_of
 
 MYPY = False
 if MYPY:
@@ -65,6 +65,9 @@ def add_values(fingerprint, statement, variables):
         memory = _memory_of(value) if _UNFILLED or is_unfilled else None
         if is_unfilled:
             _UNFILLED.add(memory)  # A parameter is found as the model that holds it.
+            owner, _, attribute = found.rpartition(".")
+            if owner and memory is not None:
+                UNFILLED_ATTRIBUTES.add((type(variables.value(owner)), attribute))
         elif is_made and found == name and memory in _UNFILLED and not _was_read(memory, statement, variables):
             _UNFILLED.discard(memory)  # It has been given to another array.
 

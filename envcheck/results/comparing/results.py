@@ -147,6 +147,8 @@ class ResultsJudge:
         for path in {**x, **y}:
             statement = drawn_by.get(path) if a.kind == "figure" else self._writer(a)
             measure = self._of_part(path, x, y, z.get(path), self._rules(a, statement))
+            if measure.agreement in _STATUS and (a.is_unordered or b.is_unordered):
+                measure = _in_any_order([side.get(path) for side in (x, y, z)], self._rules(a, statement)) or measure
             has_data = has_data or (path in x and x[path].leaf.kind != "opaque")
             yield statement, replace(measure, where=(f", {_with_key(path, x)}" if path else "") + measure.where)
         if not has_data and a.kind != "figure" and x:
@@ -276,6 +278,15 @@ class ResultsJudge:
         for cause in walk.blame(statement, walk.gap(statement, name, measure, kind), known):
             if result.name not in cause.results[-1:]:  # The results come one after another.
                 cause.results.append(result.name)
+
+
+def _in_any_order(parts: Sequence[Part | None], rules: Rules) -> Measure | None:
+    """Return how two texts agree once their rows are sorted, if they do. The third is the control's."""
+    first, second, again = (in_order(part) if part and part.lines else None for part in parts)
+    if first is None or second is None:
+        return None
+    measure = compare_parts(first, second, again, rules)
+    return None if measure.agreement in _STATUS else measure
 
 
 def _would_hold(record: Record, result: Result) -> bool:

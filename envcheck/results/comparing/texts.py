@@ -24,6 +24,7 @@ _DIGITS_OF_FLOAT32 = 9
 _UNITS = re.compile(r"[nuµμm]?s|secs?|seconds?|mins?|minutes?|h|hours?|days?")
 _RATE = r" ?(\w*/s|[nuµμm]?s/\w+)\b"
 _RULING = re.compile(r"[\s+|:]*[-=_]{3}[-=_\s+|:]*")
+_TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d([.,]\d+)?")
 _MOST_SORTED = 200_000
 _FEWEST_DIGITS = 6  # A number with fewer was rounded by the program, and not by a release's way of printing.
 
@@ -64,12 +65,13 @@ def as_text(*texts: str) -> Part:
 
 
 def in_order(part: Part) -> Part:
-    """Return a text with its lines sorted, unless it is long."""
+    """Return a text with its lines sorted by all but their times of day, unless it is long."""
     assert part.lines
     lines = list(itertools.islice(part.lines(), _MOST_SORTED))
     if len(lines) == _MOST_SORTED:
         return part
-    return replace(part, lines=lambda: iter(sorted(lines)))
+    lines.sort(key=lambda line: (_TIME_OF_DAY.sub("", line), line))
+    return replace(part, lines=lambda: iter(lines))
 
 
 def _judged(mismatch: Mismatch, moved: Mismatch | None, rules: Rules) -> Measure:

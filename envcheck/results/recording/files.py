@@ -63,6 +63,7 @@ class WrittenFiles:
     _writers: dict[str, list[int]] = field(default_factory=dict)  # By the real path, in the order of the writes.
     _readers: set[int] = field(default_factory=set)
     _appended_at: dict[str, int] = field(default_factory=dict)  # The size that a file had when it was appended to.
+    _appenders: dict[str, set[int]] = field(default_factory=dict)  # The processes that have appended to a file.
     _of_libraries: set[str] = field(default_factory=set)  # Files and folders that a library has chosen.
 
     def note(self, event: Event, statement: int | None) -> None:
@@ -99,6 +100,8 @@ class WrittenFiles:
         ]
 
     def _note_write(self, path: str, event: Event, statement: int | None) -> None:
+        if event.mode == "append":
+            self._appenders.setdefault(path, set()).add(event.pid)
         if event.mode == "append" and path not in self._writers:
             self._appended_at[path] = event.size
         elif event.mode != "touch" and not (event.mode == "append" and event.size):
@@ -157,7 +160,8 @@ class WrittenFiles:
             shutil.move(source, self.store / digest)
         elif self.largest is None or size <= self.largest:
             shutil.copyfile(source, self.store / digest)
-        return Result(name, "link" if is_link else "file", digest, size, writers)
+        is_shared = len(self._appenders.get(change.path, ())) > 1
+        return Result(name, "link" if is_link else "file", digest, size, writers, is_unordered=is_shared)
 
     def _size_of_the_old_part(self, change: FileChange) -> int:
         """Return how much of a file is left from before the run, if the run has only appended to it."""
