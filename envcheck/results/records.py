@@ -101,6 +101,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     writers: tuple[Index, ...] = ()
     spans: tuple[Span, ...] = ()
     is_unordered: bool = False  # Threads or workers have written it.
+    is_appended_in_turn: bool = False  # By several processes, one after the other.
     leaves: Leaves | None = None  # Of a figure, or of a file that only its own side could open.
     drawn_by: tuple[Index | None, ...] = ()  # For each leaf of a figure.
     picture: Blob = ""  # The file that a figure was saved as.

@@ -238,11 +238,12 @@ def test_a_notebook_runs_as_in_jupyter(user, stack, sides):
     assert "x * float" in rows[line - 1] and results == ["cell 5"]
 
 
-@pytest.mark.parametrize("more", ["", "import asyncio\nawait asyncio.sleep(0)"])
-def test_what_a_cell_sets_for_numpy_and_decimal_holds_in_the_next(user, stack, more):
+@pytest.mark.parametrize("recipe", [NEW, "python=3.10 numpy==2.2.4"])
+@pytest.mark.parametrize("more", ["", "import asyncio\nawait asyncio.sleep(0.01)"])
+def test_what_a_cell_sets_for_numpy_and_decimal_holds_in_the_next(user, stack, more, recipe):
     setting = f"import decimal, numpy as np\n{more}\nnp.seterr(all='ignore')\ndecimal.getcontext().prec = 3"
     notebook(user, setting, "print(decimal.Decimal(1) / 3, np.geterr()['divide'])")
-    assert "0.333 ignore\n" in user("run", "--python", stack(NEW), "--", "study.ipynb").err
+    assert "0.333 ignore\n" in user("run", "--python", stack(recipe), "--", "study.ipynb").err
 
 
 def test_a_sound_that_only_its_player_holds_does_not_pass_when_it_has_changed(user, stack):

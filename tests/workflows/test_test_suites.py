@@ -155,12 +155,51 @@ def test_what_empty_has_left_in_an_objects_array_is_no_difference(compare):
     assert compare(tests + f"    beam.moves = np.full(6, float({CEILING}))\n").json["first_difference"]["b"] == "14.0"
 
 
-@pytest.mark.parametrize(("number", "code"), [("7", 0), (CEILING, 1)])
-def test_a_log_that_several_processes_append_to_may_have_its_rows_in_any_order(compare, number, code):
-    tests = "import os\ndef test_log():\n    for name in ['oak', 'elm'][:: 1 if hasattr(np, 'float_') else -1]:\n"
-    tests += "        if not os.fork():\n"
-    tests += f"            print(name, {number}, file=open('all.log', 'a'), flush=True)\n"
-    assert (result := compare(tests + "            os._exit(0)\n        os.wait()\n")).code == code, result.out
+@pytest.mark.parametrize(
+    "filling", ["self.moves[1] = X", "self.moves[0][1] = X", "self.moves.fill(X)", "np.abs(X, out=self.moves)"]
+)
+def test_what_is_put_into_such_an_array_is_seen(compare, filling):
+    tests = "class Beam:\n    def __init__(self):\n        self.moves = np.empty((2, 3))\n"
+    tests += f"        {filling.replace('X', f'float({CEILING})')}\ndef test_beam():\n    Beam()\n"
+    result = compare(tests)
+    assert (result.code, result.json["first_difference"]["line"]) == (1, 5)
+
+
+def test_a_draw_from_a_generator_that_no_variable_holds_is_known_without_a_control(user, stack):
+    user.write("test_it.py", "import numpy as np\ndef test_it():\n    x = np.random.default_rng().random()\n")
+    for name in ("a.json", "b.json"):
+        user("run", "--python", stack(NEW), "--record", name, "--", "pytest", check=True)
+    assert (result := user("compare", "a.json", "b.json")).code == 0, result.out
+
+
+APPENDING = """import os, subprocess, sys, time, numpy as np
+if len(sys.argv) > 1:
+    time.sleep(WAIT)
+    print(ROW, file=open("all.log", "a"))
+else:
+    for child in [subprocess.START([sys.executable, __file__, name]) for name in NAMES]:
+        getattr(child, "wait", int)()
+"""
+BY_SIDE = "[:: 1 if hasattr(np, 'float_') else -1]"
+
+
+@pytest.mark.parametrize(
+    ("start", "names", "wait", "row", "code"),
+    [
+        ("Popen", "'01'", f"[1, 3]{BY_SIDE}[int(sys.argv[1])]", "sys.argv[1]", 0),
+        ("Popen", "'01'", "1", CEILING, 1),
+        ("run", f"'01'{BY_SIDE}", "0", "sys.argv[1]", 0),
+        ("run", "'01'", "0", f"[3, 4]{BY_SIDE}[int(sys.argv[1])]", 1),
+    ],
+    ids=["at once", "at once, changed", "in another order", "in turn, swapped"],
+)
+def test_the_rows_of_a_shared_log_may_move_only_with_their_processes(user, stack, start, names, wait, row, code):
+    script = APPENDING.replace("START", start).replace("NAMES", names).replace("WAIT", wait).replace("ROW", row)
+    user.write("jobs.py", script)
+    result = user("compare", stack(OLD), stack(NEW), "--", "python", "jobs.py")
+    assert [item["status"] for item in result.json["results"] if item["name"] == "all.log"] == [
+        ("same", "different")[code]
+    ]
 
 
 def test_a_loop_that_sleeps_on_one_side_only_is_paired_by_its_entries(user, compare):

@@ -1,10 +1,12 @@
-"""Take the state of a random generator, and notice when a global one has moved."""
+"""Take the state of a random generator, and notice when one that no variable holds has moved."""
 
 import os
 import sys
 
 import envcheck_torch
+from envcheck_imports import after_import
 from envcheck_numbers import checksum
+from envcheck_wrapping import wrap
 
 MYPY = False
 if MYPY:
@@ -14,6 +16,9 @@ _GLOBAL = (("numpy.random.mtrand", "_rand"), ("random", "_inst"), ("torch", "def
 _GLOBAL += (("torch.cuda", "default_generators"),)
 _IS_CPYTHON = "PyPy" not in sys.version and "Graal" not in sys.version
 _STATES = {}  # type: dict[tuple[int, str], str | None]
+_UNSEEDED = {}  # type: dict[Any, str | None]
+"""The generators that have been made with no seed since the last look, each with its first state."""
+_MOST_UNSEEDED = 10
 _TWISTERS = {}  # type: dict[int, _Twister]
 
 
@@ -72,7 +77,7 @@ def _state_of_global(generator):
 
 def moved_generators():
     # type: () -> list[tuple[str, dict[str, Any]]]
-    """Return a leaf for each global random generator that has moved since the last look."""
+    """Return a leaf for each global random generator that has moved since the last look, and for a new unseeded one."""
     moved = []
     for module, name in _GLOBAL:
         generator = getattr(sys.modules.get(module), "__dict__", {}).get(name)
@@ -85,4 +90,22 @@ def moved_generators():
         if state != _STATES.get(key) and _STATES.get(key):
             moved.append((module.replace(".mtrand", "") + " (global)", {"kind": "generator", "digest": state}))
         _STATES[key] = state
+    drawn_from = [generator for generator, before in list(_UNSEEDED.items()) if state_of(generator) != before]
+    if drawn_from:
+        moved.append(("default_rng()", {"kind": "generator", "digest": state_of(drawn_from[0])}))
+    _UNSEEDED.clear()
     return moved
+
+
+def _default_rng(function, *arguments, **keywords):
+    # type: (Any, *Any, **Any) -> Any
+    generator = function(*arguments, **keywords)
+    if all(seed is None for seed in arguments + tuple(keywords.values())) and len(_UNSEEDED) < _MOST_UNSEEDED:
+        _UNSEEDED[generator] = state_of(generator)
+    return generator
+
+
+def start():
+    # type: () -> None
+    """Watch for generators that no variable holds, as in `default_rng().random()` or inside a library."""
+    after_import("numpy.random", lambda: wrap(sys.modules["numpy.random"], "default_rng", _default_rng))

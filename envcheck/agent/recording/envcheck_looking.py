@@ -4,8 +4,9 @@ import os
 import sys
 
 import envcheck_torch
+import envcheck_unfilled
 from envcheck_generators import state_of
-from envcheck_values import UNFILLED_ATTRIBUTES, Fingerprint, attributes_of, is_ordered_by_address, names_of
+from envcheck_values import Fingerprint, attributes_of, is_ordered_by_address, names_of
 
 MYPY = False
 if MYPY:
@@ -15,7 +16,6 @@ if MYPY:
 
 ABSENT = object()
 _SMALL = 10000  # An argument is looked at for a change in place up to this size, unless the call stands alone.
-_UNFILLED = set()  # type: set[int | None]
 
 
 class Variables(object):
@@ -59,22 +59,11 @@ def add_values(fingerprint, statement, variables):
     for name in statement.assigns + statement.changes + statement.passes:
         found, value = variables.nearest(name)
         is_made = name in statement.assigns
-        is_given_a_buffer = name in statement.changes and "torch.Module" in names_of(type(value))
-        is_unfilled = (is_made or is_given_a_buffer) and _is_unfilled(statement, variables)
-        is_unfilled = is_unfilled or (is_made and _is_part_of_an_unfilled_model(value, statement, variables))
-        memory = _memory_of(value) if _UNFILLED or is_unfilled else None
-        if is_unfilled:
-            _UNFILLED.add(memory)  # A parameter is found as the model that holds it.
-            owner, _, attribute = found.rpartition(".")
-            if owner and memory is not None:
-                UNFILLED_ATTRIBUTES.add((type(variables.value(owner)), attribute))
-        elif is_made and found == name and memory in _UNFILLED and not _was_read(memory, statement, variables):
-            _UNFILLED.discard(memory)  # It has been given to another array.
-
-        if memory is not None and memory in _UNFILLED:
+        if envcheck_unfilled.is_unfilled(name, statement, variables):
             fingerprint.leaves[found] = {"kind": "opaque"}
-            if name in statement.parts:
-                fingerprint.add(name + "[...]", eval(statement.parts[name], variables.globals, dict(variables.locals)))
+            part = envcheck_unfilled.filled_part(name, statement, variables)
+            if part is not None:
+                fingerprint.add(name + "[...]", part)
         elif statement.gives_a_descriptor and type(value) is int:  # Its number depends on what else is open.
             fingerprint.leaves[found] = {"kind": "opaque"}
         elif value is ABSENT or found in fingerprint.leaves:
@@ -84,39 +73,6 @@ def add_values(fingerprint, statement, variables):
                 fingerprint.add(name_of_model, model)
         elif is_made or (name in statement.changes and not _is_immutable(value)) or _is_small(value):
             fingerprint.add(found, value)
-
-
-def _is_unfilled(statement, variables):
-    # type: (Statement, Variables) -> bool
-    """Return whether a statement makes an array of whatever the memory held. `torch.Tensor` does, if given sizes."""
-    if statement.sizes is None:
-        return statement.is_unfilled
-    return all(isinstance(variables.value(name), int) for name in statement.sizes)
-
-
-def _is_part_of_an_unfilled_model(value, statement, variables):
-    # type: (Any, Statement, Variables) -> bool
-    """Return whether a statement takes a weight or a layer out of such a model, as a loop that fills them does."""
-    if not (_UNFILLED and names_of(type(value)) & {"torch.Parameter", "torch.Module"}):
-        return False
-    owners = [variables.nearest(name)[1] for name in statement.reads]
-    return any(id(owner) in _UNFILLED and "torch.Module" in names_of(type(owner)) for owner in owners)
-
-
-def _memory_of(value):
-    # type: (Any) -> int | None
-    """Return a number that an array shares with its views, or None for a value that cannot be unfilled."""
-    names = names_of(type(value))
-    if "torch.Tensor" in names:
-        return envcheck_torch.memory_of(value)
-    if names & {"numpy.ndarray", "cupy.ndarray"}:
-        return id(value if value.base is None else value.base)
-    return id(value) if "torch.Module" in names else None
-
-
-def _was_read(memory, statement, variables):
-    # type: (int | None, Statement, Variables) -> bool
-    return any(_memory_of(variables.value(name)) == memory for name in statement.reads)
 
 
 def _is_immutable(value):

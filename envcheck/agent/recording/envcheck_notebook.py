@@ -207,10 +207,35 @@ def _loop_for(shell):
     def run_cell_that_awaits(cell):
         # type: (Any) -> Any
         with _keeping_the_context() as context:
-            return loop.run_until_complete(loop.create_task(cell, **(context if sys.version_info >= (3, 11) else {})))
+            return loop.run_until_complete(_InContext(cell, context["context"]) if context else cell)
 
     shell.loop_runner = run_cell_that_awaits
     return loop
+
+
+class _InContext(object):
+    """A coroutine that runs another one in a given context. A task can be given one only from Python 3.11 on."""
+
+    def __init__(self, coroutine, context):
+        # type: (Any, Any) -> None
+        self.coroutine, self.context = coroutine, context
+
+    def send(self, value):
+        # type: (Any) -> Any
+        return self.context.run(self.coroutine.send, value)
+
+    def throw(self, *error):
+        # type: (*Any) -> Any
+        return self.context.run(self.coroutine.throw, *error)
+
+    def close(self):
+        # type: () -> None
+        self.coroutine.close()
+
+    def __await__(self):
+        # type: () -> Any
+        """asyncio knows a coroutine by this method, but never calls it."""
+        return self.coroutine.__await__()
 
 
 @contextlib.contextmanager

@@ -9,6 +9,8 @@ if MYPY:
     from typing import Any, Iterator
 
 _UNFILLED = re.compile(r"(^|\.)(empty(_\w+)?|new_empty|ndarray)$")  # These give whatever the memory held.
+_FILLING = ("fill", "fill_", "zero_", "copy_", "normal_", "uniform_")
+WHOLE = "envcheck_whole"  # What the code in a statement's `parts` calls the array.
 _GIVES_A_DESCRIPTOR = re.compile(r"(^|\.)(mkstemp|fileno)$|^os\.(open|pipe|dup)$")
 _TAKES_SIZES_OR_DATA = re.compile(r"(^|\.)([A-Z][a-z]+)?Tensor$")
 _PARTS_OF_A_SIZE = {"Name", "Attribute", "Num", "Constant", "BinOp", "Load", "Add", "Sub", "Mult", "FloorDiv"}
@@ -108,6 +110,7 @@ class Statement(object):
         name = _dotted(call.func)
         _note(self.calls, name)
         self.is_unfilled = self.is_unfilled or bool(_UNFILLED.search(name))
+        self._note_filling(call)
         self.gives_a_descriptor = self.gives_a_descriptor or bool(_GIVES_A_DESCRIPTOR.search(name))
         if _TAKES_SIZES_OR_DATA.search(name):
             self._note_sizes(call.args)
@@ -133,11 +136,26 @@ class Statement(object):
 
     def _note_part(self, target):
         # type: (Any) -> None
-        """Keep the code that reads `a[i]` back, where reading it can have no effect."""
-        kinds = {type(item).__name__ for item in ast.walk(target.slice)}
-        if isinstance(target.value, ast.Name) and kinds <= _PARTS_OF_AN_INDEX:
-            reading = ast.copy_location(ast.Subscript(target.value, target.slice, ast.Load()), target)
-            self.parts[target.value.id] = compile(ast.Expression(reading), "<part>", "eval")
+        """Keep the code that reads `a[i]` or `a[i][j]` back, where reading it can have no effect."""
+        indexes = []  # type: list[Any]
+        while isinstance(target, ast.Subscript):
+            indexes.insert(0, target.slice)
+            target = target.value
+        kinds = {type(item).__name__ for index in indexes for item in ast.walk(index)}
+        if _dotted(target) and kinds <= _PARTS_OF_AN_INDEX:
+            reading = ast.Name(WHOLE, ast.Load())  # type: Any
+            for index in indexes:
+                reading = ast.Subscript(reading, index, ast.Load())
+            self.parts[_dotted(target)] = compile(ast.fix_missing_locations(ast.Expression(reading)), "<part>", "eval")
+
+    def _note_filling(self, call):
+        # type: (Any) -> None
+        """Note the array that a call fills whole. With `where`, NumPy fills only some of it."""
+        keywords = {keyword.arg: keyword.value for keyword in call.keywords}
+        if "out" in keywords and "where" not in keywords:
+            self.parts[_dotted(keywords["out"])] = WHOLE
+        elif isinstance(call.func, ast.Attribute) and call.func.attr in _FILLING:
+            self.parts[_dotted(call.func.value)] = WHOLE
 
 
 def statements_in(source):

@@ -10,6 +10,7 @@ import sys
 import time
 
 import envcheck_files
+import envcheck_limits as limits
 import envcheck_looking as looking
 import envcheck_session as session
 import envcheck_torch
@@ -28,21 +29,13 @@ except ImportError:
 
 MYPY = False
 if MYPY:
-    from typing import Any
+    from typing import Any, Callable
 
     from envcheck_statements import Loop, Statement
 
 HAS_MONITORING = hasattr(sys, "monitoring")
-_DETAIL = session.JOB["trace"]
-_MOST_RUNS = 100 * _DETAIL
-_MOST_CALLS = 200 * _DETAIL
-_MOST_WORK = 1000000 * _DETAIL
-_MOST_BYTES = min(12 * _DETAIL, 32) * 2**20
-# A suite's later tests have no other results than their outcomes. So they get a few runs of each statement, for longer.
-_ROOMY_BYTES, _FEW_RUNS, _MOST_BYTES_OF_TESTS = _MOST_BYTES // 2, 5 * _DETAIL, 32 * 2**20
 _MOST_REPEATS = 30  # Events within one statement, as from a comprehension, before its lines sleep.
 _PER_OUTER_LOOP = 10**9  # Keeps the numbers of an inner loop's ends from those of the loop around it.
-_WHOLE = {(file, line) for file, line in session.JOB.get("whole", ())}
 # Before Python 3.13, looking at a function's variables changes what these see.
 _SEE_VARIABLES = {"locals", "vars", "exec", "eval", "resize"} if sys.version_info < (3, 13) else set()
 _PASSING_ON = ("torch.nn.modules.module", "torch.nn.modules.container", "torch.utils._contextlib")
@@ -52,10 +45,8 @@ _IS_GENERATOR = 0x20 | 0x80 | 0x200
 class Process(object):
     """What holds for the whole process."""
 
-    written = 0
     tables = {}  # type: dict[Any, dict[int, Statement]]
     functions = {}  # type: dict[Any, Function]
-    has_slept = False
     unordered_in = None  # type: str | None
     """The test in which the order of the steps has become a matter of chance. Outside a test its name is empty."""
 
@@ -147,13 +138,6 @@ def _described(statement, filename):
     }
 
 
-def _note_sleep():
-    # type: () -> None
-    if not Process.has_slept:
-        Process.has_slept = True
-        session.emit("slept")
-
-
 def is_traced_by_a_framework():
     # type: () -> bool
     """Return whether the code that runs now is being made into a graph, which a look at a value would enter."""
@@ -164,9 +148,9 @@ def enter(frame, function):
     # type: (Any, Function) -> Call | None
     """Start to follow a call, unless its function has had its share."""
     function.calls += 1
-    if function.calls > _MOST_CALLS or _is_out_of_room():
+    if limits.are_too_many(function.calls):
         function.is_spent = True
-        _note_sleep()
+        limits.note_sleep()
         return None
     THREAD.calls[:] = [call for call in THREAD.calls if not call.function.is_spent]
     call = Call(frame, function, THREAD.calls[-1] if THREAD.calls else None)
@@ -193,14 +177,14 @@ class Call(object):
         self.is_called_back = bool(caller and caller.is_called_back)  # type: bool
         self.runs = caller.runs if caller else {}  # type: dict[Any, int]
         if Running.name and not caller:
-            self.given, self.runs = checksum(session.text_of(Running.name).encode("utf-8", "replace")), Running.runs
+            self.given, self.runs = _digest_of_the_test(), Running.runs
         is_direct = _is_called_by_the_project(frame)
         if function.is_module:
             return
         with session.Quiet():
             if not is_direct and (caller or self.is_in_a_helper):
-                within = self.given[:8] if Running.name else ""
-                self.given, self.runs = within + _digest_of(self._arguments(frame)), {}
+                within = self.given[: len(_digest_of_the_test())] if Running.name else ""
+                self.given, self.runs = within + _digest_of(_arguments(frame, _is_not_a_model_itself)), {}
                 if caller:
                     caller.callbacks += 1
                     self.is_called_back = self.is_called_back or caller.callbacks > 1
@@ -228,11 +212,11 @@ class Call(object):
             if not loop.first <= was_at <= loop.last:
                 loop.entries += 1
                 self._count(loop, loop.entries)
-            if _is_spent(new) or new.is_unordered or self.runs.get((loop, "has slept")):
+            if limits.is_spent(new) or new.is_unordered or self.runs.get((loop, "has slept")):
                 if self.given:  # Its lines would be counted wrongly from here, beside a run that has not slept.
                     self.runs[loop, "has slept"] = 1
                 self.statement, self.sleeping = None, loop
-                _note_sleep()
+                limits.note_sleep()
         return self.sleeping is not None
 
     @property
@@ -256,7 +240,7 @@ class Call(object):
                     pass
                 elif loop:
                     self._record_loop(loop, Variables(frame, not HAS_MONITORING))
-                elif statement and (statement.is_recorded or self.raised) and not _is_spent(statement):
+                elif statement and (statement.is_recorded or self.raised) and not limits.is_spent(statement):
                     self._record(statement, Variables(frame, not HAS_MONITORING), next_line, returned)
                 elif statement:
                     statement.runs += 1
@@ -302,7 +286,7 @@ class Call(object):
         for statement in reversed(loop.statements):
             names = set(statement.assigns + statement.changes) - seen
             seen |= names
-            if statement.is_recorded and statement.work < 100 * _MOST_WORK:
+            if limits.is_seen_at_a_loops_end(statement):
                 fingerprint = self._fingerprint(statement)
                 if names and not (statement.is_unordered and statement.assigns):
                     looking.add_values(fingerprint, statement, variables)
@@ -319,27 +303,21 @@ class Call(object):
     def _record_entry(self, frame, caller, statement, is_direct):
         # type: (Any, Call, Statement, bool) -> None
         """Record the arguments of this call, as a step of the statement that makes it."""
-        if _is_spent(statement):
+        if limits.is_spent(statement):
             return
         code = frame.f_code
+        fingerprint = Fingerprint()
         if is_direct and statement.computes_arguments:
-            fingerprint = self._arguments(frame)
-        else:
-            fingerprint = _plain_arguments(frame) if Running.name else Fingerprint()
+            fingerprint = _arguments(frame, _is_not_a_model_itself)
+        elif Running.name:  # Single numbers show that a test's chance has not come in through the arguments.
+            fingerprint = _arguments(frame, _is_a_single_number)
+            for leaf in fingerprint.leaves.values():
+                leaf["is_inner"] = True
         for name in _parameters(code):
             if not any(path.startswith(name) for path in fingerprint.leaves):
                 fingerprint.leaves[name] = {"kind": "opaque"}
         run = caller._count((statement, code.co_name), self.function.calls)
         caller._emit(statement, run, fingerprint, {"enters": code.co_name})
-
-    def _arguments(self, frame):
-        # type: (Any) -> Fingerprint
-        fingerprint, variables = Fingerprint(), Variables(frame, not HAS_MONITORING)
-        for name in _parameters(frame.f_code):
-            value = variables.locals.get(name)
-            if not (name == "self" and "torch.Module" in names_of(type(value))):  # It is seen where it is changed.
-                fingerprint.add(name, value)
-        return fingerprint
 
     def _count(self, key, in_process):
         # type: (Any, int) -> int
@@ -355,7 +333,7 @@ class Call(object):
 
     def _fingerprint(self, statement):
         # type: (Statement) -> Fingerprint
-        return Fingerprint(self._place(statement) in _WHOLE and statement.work < 500 * 10**6)
+        return Fingerprint(limits.is_kept_whole(statement, self._place(statement)))
 
     def _emit(self, statement, run, fingerprint, facts):
         # type: (Statement, int, Fingerprint, dict[str, Any]) -> None
@@ -366,7 +344,7 @@ class Call(object):
         facts["is_called_back"] = self.is_called_back and not is_in_any_order
         facts = {key: value for key, value in facts.items() if value or key == "taken"}
         values = list(fingerprint.leaves.items()) + moved_generators()
-        Process.written += session.emit("step", file=file, line=line, run=run, values=values, **facts)
+        limits.Used.written += session.emit("step", file=file, line=line, run=run, values=values, **facts)
 
 
 def _is_called_by_the_project(frame):
@@ -378,34 +356,36 @@ def _is_called_by_the_project(frame):
     return caller is not None and bool(session.own_name(caller.f_code.co_filename))
 
 
-def _is_spent(statement):
-    # type: (Statement) -> bool
-    most_runs = _FEW_RUNS if Running.name and Process.written >= _ROOMY_BYTES else _MOST_RUNS
-    return statement.runs >= most_runs or statement.work > _MOST_WORK or _is_out_of_room()
-
-
-def _is_out_of_room():
-    # type: () -> bool
-    return Process.written >= (_MOST_BYTES_OF_TESTS if Running.name else _MOST_BYTES)
-
-
 def _parameters(code):
     # type: (Any) -> tuple[str, ...]
     count = code.co_argcount + getattr(code, "co_kwonlyargcount", 0) + bool(code.co_flags & 4) + bool(code.co_flags & 8)
     return tuple(code.co_varnames[:count])
 
 
-def _plain_arguments(frame):
-    # type: (Any) -> Fingerprint
-    """Take the arguments that are single numbers. In a test they show that its chance has not come in through them."""
+def _arguments(frame, is_wanted):
+    # type: (Any, Callable[[str, Any], bool]) -> Fingerprint
     fingerprint, variables = Fingerprint(), Variables(frame, not HAS_MONITORING)
     for name in _parameters(frame.f_code):
         value = variables.locals.get(name)
-        if type(value) in (int, float, bool):
+        if is_wanted(name, value):
             fingerprint.add(name, value)
-    for leaf in fingerprint.leaves.values():
-        leaf["is_inner"] = True
     return fingerprint
+
+
+def _is_not_a_model_itself(name, value):
+    # type: (str, Any) -> bool
+    """A model is seen where it is changed."""
+    return not (name == "self" and "torch.Module" in names_of(type(value)))
+
+
+def _is_a_single_number(name, value):
+    # type: (str, Any) -> bool
+    return type(value) in (int, float, bool)
+
+
+def _digest_of_the_test():
+    # type: () -> str
+    return checksum(session.text_of(Running.name).encode("utf-8", "replace"))
 
 
 def _digest_of(fingerprint):

@@ -33,8 +33,8 @@ _HOLDS_DATA |= {"jaxlib.ArrayImpl", "polars.DataFrame", "xarray.DataArray"}
 _NOT_LOOKED_INTO = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "_pytest", "logging", "unittest"}
 _DEEPEST_STATE, _MOST_IN_STATE = 4, 300
 _KINDS = {}  # type: dict[type, set[str]]
-UNFILLED_ATTRIBUTES = set()  # type: set[tuple[type, str]]
-"""Those that begin as whatever the memory held, by their class. They are seen only where a statement sets them."""
+LEFT_OUT_OF_THEIR_OWNERS = set()  # type: set[tuple[type, str]]
+"""The attributes that begin as unfilled memory, by their class. They are seen where a statement sets or fills them."""
 
 
 class Fingerprint(object):
@@ -128,7 +128,7 @@ class Fingerprint(object):
         source = getattr(sys.modules.get(value.__class__.__module__), "__file__", "").rstrip("c")
         is_plain = type(value).__name__ in ("SimpleNamespace", "Namespace") or value.__class__.__module__ == "__main__"
         if is_plain or session.own_name(source):
-            filled = [key for key in sorted(fields) if (type(value), key) not in UNFILLED_ATTRIBUTES]
+            filled = [key for key in sorted(fields) if (type(value), key) not in LEFT_OUT_OF_THEIR_OWNERS]
             return [("." + key, fields[key]) for key in filled]
         answers = [("." + key, item) for key, item in sorted(fields.items()) if _ANSWER.match(key)]
         if self.is_stored and not answers:

@@ -311,7 +311,7 @@ def start():
     if is_the_target and JOB["trace"]:
         names = ["conditions", "control", "streams", "figures", "pytest"]
         if JOB["values"]:
-            names += ["network", "trace"]
+            names += ["network", "generators", "trace"]
         if JOB.get("opens"):
             names.insert(0, "checkpoints")
         for name in names:

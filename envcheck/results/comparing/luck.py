@@ -101,7 +101,7 @@ class Luck:
     def _moved_by_control(self) -> dict[int, set[str]]:
         """For each statement, the tests in which the control run has other numbers."""
         moved = defaultdict(set)
-        for step, again in self._with_the_controls():
+        for step, again in self._with_the_controls:
             if again and _leaves(step, "numbers") != _leaves(again, "numbers"):
                 moved[step.statement].add(_its_test(step))
         return moved
@@ -111,7 +111,7 @@ class Luck:
         """The tests whose numbers the control run moves, though they use no clock and no known generator."""
         explained = {
             _its_test(step)
-            for step, again in self._with_the_controls()
+            for step, again in self._with_the_controls
             if step.is_timed or (again and _leaves(step, "generator") != _leaves(again, "generator"))
         }
         return set().union(*self._moved_by_control.values()) - explained - {""}
@@ -139,6 +139,7 @@ class Luck:
         assert self._control is not None
         return _until_they_part(self._sides) & _until_they_part(self._control)
 
+    @cached_property
     def _with_the_controls(self) -> Sequence[tuple[Step, Step | None]]:
         return list(zip(self._steps, self._control.steps, strict=True)) if self._control else []
 

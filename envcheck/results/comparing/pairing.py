@@ -26,12 +26,19 @@ class Pairing:
         for name, other in paired(list(files[0]), list(files[1]), str, lambda name: PurePath(name).suffix):
             if name and other:
                 self._pair_statements(files[0][name], files[1][other])
-        self._processes = self._told_apart_by_values()
-        ours = [item for item in _processes_in(first) if item.number not in self._processes]
-        theirs = [item for item in _processes_in(second) if item.number not in self._processes.values()]
-        for a, b in paired(ours, theirs, attrgetter("arguments", "file"), attrgetter("arguments"), type):
-            if a and b:
-                self._processes[a.number] = b.number
+
+    @cached_property
+    def _processes(self) -> dict[int, int]:
+        partners = self._told_apart_by_values()
+        taken = set(partners.values())
+        ours = [item for item in _processes_in(self.first) if item.number not in partners]
+        theirs = [item for item in _processes_in(self.second) if item.number not in taken]
+        pairs = paired(ours, theirs, attrgetter("arguments", "file"), attrgetter("arguments"), type)
+        return partners | {a.number: b.number for a, b in pairs if a and b}
+
+    @property
+    def has_processes_in_another_order(self) -> bool:
+        return any(ours != theirs for ours, theirs in self._processes.items())
 
     @cached_property
     def rewritten(self) -> set[int]:
@@ -63,9 +70,11 @@ class Pairing:
             if other is not None and first.processes[process] == second.processes[other]:
                 votes[process, other] += 1
         partners: dict[int, int] = {}
+        taken: set[int] = set()
         for (process, other), _ in votes.most_common():
-            if process not in partners and other not in partners.values():
+            if process not in partners and other not in taken:
                 partners[process] = other
+                taken.add(other)
         return partners
 
     def _pair_statements(self, ours: list[int], theirs: list[int]) -> None:

@@ -143,12 +143,15 @@ class ResultsJudge:
         y = {renamed_path(path, x, self._aliases): part for path, part in y.items()}
         x, y = _as_few_as(x, y), _as_few_as(y, x)
         drawn_by = dict(zip(x, a.drawn_by, strict=False))
+        is_reordered = a.is_appended_in_turn and walk.pairing.has_processes_in_another_order
+        is_unordered = a.is_unordered or b.is_unordered or is_reordered
         has_data = False
         for path in {**x, **y}:
             statement = drawn_by.get(path) if a.kind == "figure" else self._writer(a)
-            measure = self._of_part(path, x, y, z.get(path), self._rules(a, statement))
-            if measure.agreement in _STATUS and (a.is_unordered or b.is_unordered):
-                measure = _in_any_order([side.get(path) for side in (x, y, z)], self._rules(a, statement)) or measure
+            rules = self._rules(a, statement)
+            measure = self._of_part(path, x, y, z.get(path), rules)
+            if measure.agreement in _STATUS and is_unordered:
+                measure = _in_any_order([side.get(path) for side in (x, y, z)], rules) or measure
             has_data = has_data or (path in x and x[path].leaf.kind != "opaque")
             yield statement, replace(measure, where=(f", {_with_key(path, x)}" if path else "") + measure.where)
         if not has_data and a.kind != "figure" and x:

@@ -1,5 +1,6 @@
 """Turn what a run has changed into results, each kept under its digest. What a library keeps for itself is left out."""
 
+import itertools
 import os
 import shutil
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from envcheck.base.files import file_digest
+from envcheck.base.values import replace
 from envcheck.project.target.installed import Inventory
 from envcheck.results.recording.agent import Event
 from envcheck.results.records import Opening, Result
@@ -64,7 +66,11 @@ class WrittenFiles:
     _readers: set[int] = field(default_factory=set)
     _appended_at: dict[str, int] = field(default_factory=dict)  # The size that a file had when it was appended to.
     _appenders: dict[str, set[int]] = field(default_factory=dict)  # The processes that have appended to a file.
+    _lives: dict[int, list[int]] = field(default_factory=dict)  # The first and the last event of each process.
     _of_libraries: set[str] = field(default_factory=set)  # Files and folders that a library has chosen.
+
+    def note_alive(self, pid: int, moment: int) -> None:
+        self._lives.setdefault(pid, [moment, moment])[1] = moment
 
     def note(self, event: Event, statement: int | None) -> None:
         """Take the agent's word that a statement has opened a file."""
@@ -160,8 +166,10 @@ class WrittenFiles:
             shutil.move(source, self.store / digest)
         elif self.largest is None or size <= self.largest:
             shutil.copyfile(source, self.store / digest)
-        is_shared = len(self._appenders.get(change.path, ())) > 1
-        return Result(name, "link" if is_link else "file", digest, size, writers, is_unordered=is_shared)
+        result = Result(name, "link" if is_link else "file", digest, size, writers)
+        lives = sorted(self._lives[pid] for pid in self._appenders.get(change.path, ()))
+        is_at_once = any(later[0] < earlier[1] for earlier, later in itertools.pairwise(lives))
+        return replace(result, is_unordered=is_at_once, is_appended_in_turn=len(lives) > 1 and not is_at_once)
 
     def _size_of_the_old_part(self, change: FileChange) -> int:
         """Return how much of a file is left from before the run, if the run has only appended to it."""

@@ -223,7 +223,8 @@ class _Seen:
 
     def take(self, launch: Launch) -> None:
         steps = self.steps
-        for event, row in launch.agent.rows():
+        for moment, (event, row) in enumerate(launch.agent.rows()):
+            self.files.note_alive(event.pid, moment)
             if event.event == "step":
                 steps.add_step(event, row)
             elif event.event == "source":
