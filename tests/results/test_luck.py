@@ -82,6 +82,10 @@ def test_two_records_agree_where_one_test_seeds_a_generator_and_the_next_does_no
     assert compared(suite([draw(1)], [draw(2)]), suite([draw(1)], [draw(3)])).is_same
 
 
+def test_a_draw_that_the_control_has_not_recorded_is_still_one():
+    assert errors([[draw(1)]], [[draw(2)]], [[]]) == []
+
+
 def test_without_a_control_such_a_number_is_no_error_and_asks_for_one():
     first, second, _ = after_a_draw("y = width()", (2.0, 2.02, 2.0))
     comparison = compared(suite(*first), suite(*second))

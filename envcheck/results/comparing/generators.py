@@ -12,7 +12,6 @@ from envcheck.results.records import Leaf, Step
 class Generators:
     """A generator is known by its path. `twins` are the leaves of the same step in another run."""
 
-    has_control: bool
     _chance: dict[str, Difference | None] = field(default_factory=dict)  # None for one that is seeded.
     _seeds: dict[str, frozenset[Difference]] = field(default_factory=dict)  # What has made it differ between sides.
 
@@ -21,12 +20,12 @@ class Generators:
         """The differences that stand for the generators which are not seeded."""
         return self._chance.values()
 
-    def newly_unseeded(self, step: Step, twins: Mapping[str, Leaf]) -> Iterator[str]:
+    def newly_unseeded(self, step: Step, twins: Mapping[str, Leaf], *, are_the_controls: bool) -> Iterator[str]:
         """Yield each generator that a step shows for the first time not to be seeded, and note those that are."""
         for path, is_alike in _states(step, twins):
             if is_alike:
                 self._chance[path] = None
-            elif path not in self._chance or (self.has_control and not self._chance[path] and not step.is_aside):
+            elif path not in self._chance or (are_the_controls and not self._chance[path] and not step.is_aside):
                 yield path
 
     def note_unseeded(self, path: str, difference: Difference) -> None:

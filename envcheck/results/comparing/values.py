@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from envcheck.base.values import replace
 from envcheck.results.comparing.generators import Generators
@@ -46,7 +46,7 @@ class Walk:
         self._by_values: dict[tuple[str, str], frozenset[Difference]] = {}
         self._from_calls: dict[int, frozenset[Difference]] = defaultdict(frozenset)  # By the depth of the call.
         self._from_helpers: frozenset[Difference] = frozenset()
-        self._generators = Generators(has_control=control is not None)
+        self._generators = Generators()
         self._writes: dict[int, set[str]] = defaultdict(set)
         self._reads: dict[int, set[str]] = defaultdict(set)
         self._of_files: dict[str, frozenset[Difference]] = defaultdict(frozenset)
@@ -187,7 +187,7 @@ class Walk:
             self._generators.forget_seeded()
         others, repeated = _by_identity(other), _by_identity(again)
         incoming = self._incoming(step)
-        chance = self._chance(step, repeated if self.control else others)
+        chance = self._chance(step, other, again)
         if chance:
             self.luck.note_draw(step)
         seeds = self._generators.moved_by(step, others, incoming.causes)
@@ -318,10 +318,10 @@ class Walk:
             ways = ["enters the block" if item.taken else "skips the block" for item in (step, other)]
             yield self.gap(step.statement, "the branch", Measure(agreement, ways[0], ways[1]), "branch", step.run)
 
-    def _chance(self, step: Step, twins: Mapping[str, Leaf]) -> set[Difference]:
-        """Return a difference for each generator of a step that is not seeded."""
-        generators = self._generators
-        for path in generators.newly_unseeded(step, twins):
+    def _chance(self, step: Step, other: Step | None, again: Step | None) -> set[Difference]:
+        """Return a difference for each generator of a step that is not seeded. The control knows best, if it has it."""
+        generators, twins = self._generators, _by_identity(again or other)
+        for path in generators.newly_unseeded(step, twins, are_the_controls=again is not None):
             known = [cause for cause in self._read(step.statement).causes if cause in generators.unseeded]
             drawn = known[0] if known else self.begin(self.gap(step.statement, path, Measure("same")), is_random=True)
             drawn.is_drawn = True
