@@ -30,7 +30,7 @@ class LockedPackage:
     """One package of a lock. It applies to one platform, or wherever its marker holds."""
 
     name: str
-    version: str
+    version: str  # Empty for a folder whose version shows only when it is built.
     manager: Manager
     platform: str | None = None
     marker: str | None = None

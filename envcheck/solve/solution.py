@@ -74,12 +74,13 @@ class Solution:
 
     @property
     def versions(self) -> dict[str, str]:
-        """The version of each package, Python included, under the name that the catalogue uses."""
+        """The version of each package that has one, Python included, under the name that the catalogue uses."""
         return self.stack.versions
 
     @cached_property
     def stack(self) -> Stack:
-        versions = {name: item.version for name, item in self.by_family.items()} | {"python": self.python}
+        versions = {name: item.version for name, item in self.by_family.items() if item.version}
+        versions["python"] = self.python
         return Stack(versions, frozenset(name for name, item in self.by_family.items() if item.manager == "conda"))
 
 

@@ -93,6 +93,20 @@ def test_a_reference_that_fails_or_is_random_changes_nothing(user, project):
     assert (user.folder / "requirements.txt").read_bytes() == PINS.encode()
 
 
+def test_a_project_that_installs_itself_moves_on_its_other_platforms_too(user, wheels, venv):
+    venv()
+    for version in ("1.0", "2.0"):
+        wheels("gamma", version)
+    user.write("setup.py", "from setuptools import setup\nsetup(name='lab', version='1.4', packages=['lab'])\n")
+    user.write("lab/__init__.py", "import gamma\n")
+    user.write("requirements.txt", "-e .\ngamma==1.0\n")
+    user("lock", "requirements.txt", "-p", "linux-64", "-p", "win-64", "--no-prove", check=True)
+    user("sync", "--prefix", "study-env", check=True)
+    upgraded = user("upgrade", "--python", "study-env", "--", "python", "-c", "import lab; print(1)", check=True)
+    assert moves(upgraded) == {"gamma": "2.0"}
+    assert "gamma-1.0" not in user.read("pylock.toml")
+
+
 def test_uv_moves_its_own_lock(user, project):
     links = json.dumps(user.env["PIP_FIND_LINKS"])
     head = (

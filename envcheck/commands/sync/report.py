@@ -28,7 +28,7 @@ def sync_report(lock: Lock, folder: Path, plan: Plan, left: Sequence[Reason], *,
 
     def row(item: LockedPackage) -> str:
         before = plan.before.get((item.manager, item.key), item.version)
-        if before == item.version:
+        if before == item.version or not item.version:
             return f"{item.name} {item.version}"
         return f"{item.name} {before} → {item.version}"
 

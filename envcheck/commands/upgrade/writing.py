@@ -121,7 +121,8 @@ def own_lock(job: Job, stack: Solution, reference: Solution, proof: dict[str, An
 
 def caps_at(stack: Solution) -> list[Limit]:
     """Return the limits that keep another solve to releases no newer than a stack's."""
-    limits = [Limit(name, f"<={item.version.partition('+')[0]}") for name, item in stack.by_family.items()]
+    released = {name: item.version for name, item in stack.by_family.items() if item.version}
+    limits = [Limit(name, f"<={version.partition('+')[0]}") for name, version in released.items()]
     return [*limits, Limit("python", f"=={series(stack.python)}.*")]
 
 

@@ -15,6 +15,7 @@ from envcheck.project.formats.notes import Line
 from envcheck.project.formats.yaml_tree import YamlNode
 from envcheck.project.locks import Artifact, Lock, LockedPackage, Provenance
 
+_NO_VERSION = "0"  # Every entry must have a version, and that of a folder is not known.
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
@@ -80,6 +81,8 @@ def _package(node: YamlNode, line: Line, folder: Path, provenance: Provenance | 
             source = locked_source(direct, name, folder, provenance)
         if source and source.kind == "url":
             source = replace(source, sha256=hashes.get("sha256") or source.sha256)
+        if source and version == _NO_VERSION:
+            version = ""
         files = () if source else (Artifact(url, hashes.get("sha256") or None, hashes.get("md5") or None),)
         package = LockedPackage(name, version, "pip", platform, files=files, source=source, line=line.number)
     depends = tuple(
@@ -131,7 +134,7 @@ def _entry(package: LockedPackage, category: str, folder: Path) -> dict[str, Any
             dependencies[name] = max(earlier, rest, key=len)
     return {
         "name": package.name,
-        "version": package.version,
+        "version": package.version or _NO_VERSION,
         "manager": package.manager,
         "platform": package.platform,
         "dependencies": dict(sorted(dependencies.items())),

@@ -249,7 +249,7 @@ def _package(entry: dict[str, Any], folder: Path, platform: str) -> LockedPackag
         file = artifact_from(archive, folder)
         source = Source("url", file.url, subdirectory=archive.get("subdirectory"), sha256=file.sha256)
     files = tuple(artifact_from(item, folder) for item in [*entry.get("wheels", ()), entry.get("sdist")] if item)
-    return LockedPackage(entry["name"], entry.get("version", "0"), "pip", platform, files=files, source=source)
+    return LockedPackage(entry["name"], entry.get("version", ""), "pip", platform, files=files, source=source)
 
 
 def artifact_from(item: dict[str, Any], folder: Path) -> Artifact:
