@@ -81,7 +81,7 @@ def _package(node: YamlNode, line: Line, folder: Path, provenance: Provenance | 
             source = locked_source(direct, name, folder, provenance)
         if source and source.kind == "url":
             source = replace(source, sha256=hashes.get("sha256") or source.sha256)
-        if source and version == _NO_VERSION:
+        if source and source.kind == "path" and version == _NO_VERSION:
             version = ""
         files = () if source else (Artifact(url, hashes.get("sha256") or None, hashes.get("md5") or None),)
         package = LockedPackage(name, version, "pip", platform, files=files, source=source, line=line.number)
