@@ -63,6 +63,15 @@ def scan(api, source, places=None):
             [(4, True)],
         ),
         (OUT, "import numpy\ns = '''(\n'''\ndef f[T](a: T):\n    $ = 1\n    numpy.matmul(a, b, c)", [(6, True)]),
+        (OUT, "import numpy\n@f\nclass A[\n  T: B[C],\n](D):\n    x = numpy.matmul(a, b, c)", [(6, True)]),
+        (
+            OUT,
+            "import numpy\n@f\nasync def g[T](numpy):\n    numpy.matmul(a, b, c)\nnumpy.matmul(a, b, c)",
+            [(5, True)],
+        ),
+        (OUT, "import numpy\ntype A[T] = B[numpy.matmul(a, b, c)]", [(2, True)]),
+        (OUT, "import numpy\nprint numpy.matmul(b'\\0', 'a\\n''b\\n', c)", [(2, True)]),
+        (OUT, "import numpy\nprint r'''\n'''\nprint b'''\n\n''', numpy.matmul(a, b, c)", [(6, True)]),
         (TEXT, "import numpy as np\nnp.loadtxt(f, skiprows=1)\nnp.loadtxt(f, np.float32, skiprows=1)", []),
         (TEXT, "import numpy as np\nnp.loadtxt(f, str, skiprows=0)\nnp.loadtxt(f, dtype=float, skiprows=1)", []),
         (
@@ -95,6 +104,7 @@ def test_uses(api, source, uses):
         ("try: pass\nexcept (A, B), e: raise E, 'x'", True),
         ("if a <> 1: exec 'x' in names", True),
         ("print('a')", False),
+        ("def f[T](x): return '0123'", False),
         ("x = 1e-07\ny = 'print this: `x` 007'\ntype T[A] = $", False),
     ],
 )

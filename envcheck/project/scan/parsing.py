@@ -1,7 +1,7 @@
 """Parse source of any age into a Python 3 syntax tree that keeps its line numbers.
 
-Python 2 is first rewritten token by token. A statement that still does not parse, such as Cython or syntax that is
-newer than the Python running envcheck, is left out, so that the rest of its file is seen.
+Python 2 is first rewritten token by token, and type parameters are dropped. A statement that still does not parse, such
+as Cython or syntax that is newer than the Python running envcheck, is left out, so that the rest of its file is seen.
 """
 
 import ast
@@ -35,6 +35,8 @@ _PYTHON_2 = tuple(
         (r"\blambda[ \t]*\(([\w, ]*)\)", r"lambda \1"),
     )
 )
+_BEFORE_TYPE_PARAMETERS = re.compile(r" *(?:async +def|def|class|type) +\w+(?= *\[)")
+_TYPE_STATEMENT = re.compile(r"^( *)type +(?=\w+[ \\\n]*=)")
 _CYTHON = re.compile(r"[ \t]*(cdef|cpdef|ctypedef|cimport|from [\w.]+ cimport)\b")
 
 
@@ -50,7 +52,11 @@ def parse(source: str) -> Parsed | None:
     tree = _tree_or_line(source)
     if isinstance(tree, ast.Module):
         return Parsed(tree)
-    code = original = _STRING_OR_COMMENT.sub(_simplified, source.expandtabs(8))
+    simplified = _STRING_OR_COMMENT.sub(_simplified, source.expandtabs(8))
+    code = original = "".join(map(_without_type_parameters, _statements(simplified)))
+    tree = _tree_or_line(code)
+    if isinstance(tree, ast.Module):
+        return Parsed(tree)
     for pattern, replacement in _PYTHON_2:
         code = pattern.sub(replacement, code)
     statements = [_left_out(text) if _CYTHON.match(text) else text for text in _statements(code)]
@@ -88,7 +94,7 @@ def _simplified(match: re.Match[str]) -> str:
         return ""
     if re.fullmatch(r"""(["'])[\w .=|/-]*\1""", text):
         return text
-    return '""' + " \\\n" * text.count("\n") + ' ""'
+    return '"' + "\\\n" * text.count("\n") + '" '  # The space keeps two of these from opening a triple quote.
 
 
 def _statements(code: str) -> list[str]:
@@ -102,6 +108,19 @@ def _statements(code: str) -> list[str]:
         depth = max(0, depth + sum(map(line.count, "([{")) - sum(map(line.count, ")]}")))
         continued = line.endswith("\\")
     return ["".join(lines) for lines in statements]
+
+
+def _without_type_parameters(statement: str) -> str:
+    """Return `def f[T](x):` as `def f(x):`, and `type A[T] = B` as `A = B`, on as many lines."""
+    if head := _BEFORE_TYPE_PARAMETERS.match(statement):
+        depth = 0
+        for bracket in re.finditer(r"[][]", statement):
+            depth += 1 if bracket[0] == "[" else -1
+            if depth == 0:
+                line_breaks = " \\\n" * statement.count("\n", 0, bracket.end())
+                statement = head[0] + line_breaks + statement[bracket.end() :]
+                break
+    return _TYPE_STATEMENT.sub(r"\1", statement)
 
 
 def _statement_at(statements: list[str], line: int) -> int:
