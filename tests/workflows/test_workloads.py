@@ -98,7 +98,7 @@ class Layer(torch.nn.Module):
         self.width = width
         for weight in self.parameters():
             torch.nn.init.ones_(weight)
-litter = [torch.full((size,), float(id(object()))) for size in (8, 12) * 500]
+litter = [torch.full((size,), float(id(object()) % 1000003)) for size in (8, 12) * 500]
 del litter
 model = Layer(4)
 numbers = [TOP]
