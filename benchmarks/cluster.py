@@ -1,7 +1,6 @@
 """What many nodes cost. Usage: python cluster.py PREFIX. The Dask part needs the right to make a network namespace."""
 
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -26,6 +25,12 @@ DASK = "python=3.12 numpy==2.2.4 distributed==2025.5.1"
 ADDRESS = "tcp://127.0.0.1:8786"
 
 
+def own_peak_megabytes() -> float:
+    """The most memory that this process has held. `getrusage` would count its parent's size too."""
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) / 1024
+
+
 def many_observations(prefix: str, number: int = 5000) -> None:
     """Read, group and judge the observations of a real environment, of which one in 100 has another BLAS."""
     context = Context(VerifyOptions(prefix=prefix), Path.cwd(), dict(os.environ))
@@ -40,7 +45,7 @@ def many_observations(prefix: str, number: int = 5000) -> None:
         "verify", census, lambda group: worded("verify", judge(case, group.observation), group.observation), case.policy
     )
     rendered(report, "json", 0)
-    seconds, megabytes = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds, megabytes = time.perf_counter() - started, own_peak_megabytes()
     print(
         f"{number} observations of {len(recorded[0]) >> 10} kB, "
         f"in {len(census.groups)} groups: {seconds:.1f} s, {megabytes:.0f} MB"
